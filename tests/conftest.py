@@ -44,6 +44,10 @@ def workflow(folder, config, *arguments, **options):
     return call(*workflow_command(folder, config, *arguments), cwd=folder, **options)
 
 
+def times(folder, pattern):
+    return {path: path.stat().st_mtime_ns for path in folder.glob(pattern)}
+
+
 def dump_xml(*texts, language="fi"):
     pages = "".join(
         f"<page><title>Sivu {n}</title><ns>0</ns><id>{n}</id><revision><text>{escape(text)}</text></revision></page>\n"

@@ -1,22 +1,12 @@
-"""Studies as users run them, and what happens when they are changed or disturbed."""
+"""Studies as users run and change them."""
 
 import os
 import shutil
-import signal
-import subprocess
-import time
 
 import pandas as pd
-import pytest
-from conftest import call, dump_xml, publish, random_vectors, workflow, workflow_command, write_vectors
-
-from finvec.demo import DEMO_PAIRS
+from conftest import call, dump_xml, publish, random_vectors, times, workflow, workflow_command, write_vectors
 
 MODEL = {"name": "m", "method": "word2vec", "dim": [24]}
-
-
-def times(folder, pattern):
-    return {path: path.stat().st_mtime_ns for path in folder.glob(pattern)}
 
 
 def test_a_study_from_a_mirror_redoes_only_what_changed(mirror, demo_wiki, tmp_path):
@@ -62,43 +52,6 @@ def test_a_study_from_a_mirror_redoes_only_what_changed(mirror, demo_wiki, tmp_p
     shutil.rmtree(results)
     workflow(folder, config, "corpora", "fetch")
     assert mirror.requests == []
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-def test_killed_or_damaged_runs_end_as_an_undisturbed_one(demo_wiki, tmp_path):
-    config = {
-        "language": "xx",
-        "corpora": [{"name": "c", "path": str(demo_wiki)}],
-        "models": [MODEL | {"epochs": 60}],
-        "tests": [{"name": "t", "path": str(DEMO_PAIRS)}],
-    }
-    calm, rough = tmp_path / "calm", tmp_path / "rough"
-    for folder in (calm, rough):
-        folder.mkdir()
-    goal = ("scores", "--cores", "1")
-    workflow(calm, config, *goal)
-    expected = (calm / "results/tables/scores.csv").read_bytes()
-
-    running = subprocess.Popen(
-        workflow_command(rough, config, *goal), cwd=rough, start_new_session=True, stderr=subprocess.DEVNULL
-    )
-    while not list(rough.glob("results/training/*/*/.scratch*/epoch-*")):
-        assert running.poll() is None
-        time.sleep(0.01)
-    os.killpg(running.pid, signal.SIGSTOP)
-    assert "another run is using" in workflow(rough, config, *goal, ok=False).stderr
-    os.killpg(running.pid, signal.SIGKILL)
-    running.wait()
-    assert "resuming after epoch" in workflow(rough, config, *goal).stderr
-    assert (rough / "results/tables/scores.csv").read_bytes() == expected
-
-    trained = times(rough, "results/training/*/*/vectors.npy")
-    os.truncate(rough / "results/corpora/c/tokens.txt", 100)
-    (rough / "results/models/c/m-d24/words.txt").unlink()
-    os.truncate(rough / "results/tables/scores.csv", 10)
-    workflow(rough, config, *goal)
-    assert (rough / "results/tables/scores.csv").read_bytes() == expected
-    assert times(rough, "results/training/*/*/vectors.npy") == trained
 
 
 def test_corpora_of_one_source_share_its_extraction_and_can_be_combined(tmp_path):

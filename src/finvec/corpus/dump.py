@@ -5,10 +5,13 @@ The reader only cuts the bytes between pages. Parsing and cleaning happen in the
 
 import itertools
 import json
+import multiprocessing
+import os
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from threading import Thread
 from typing import IO, NamedTuple
 
 from lxml import etree
@@ -88,6 +91,17 @@ def _clean_pages(pages: bytes, site: Site, name: str) -> Batch:
     return Batch("".join(lines).encode(), counts, len(pages))
 
 
+def _end_with_parent() -> None:
+    """The workers of a killed process would wait for work for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+
+
 def read_dump(source: Source, workers: int = 1, language: str | None = None) -> Iterator[Batch]:
     """The cleaned articles in the dump's order, whatever the number of workers."""
     name = str(source)
@@ -101,7 +115,7 @@ def read_dump(source: Source, workers: int = 1, language: str | None = None) -> 
         # A small dump is done before workers would have started.
         for pages in itertools.islice(runs, None if workers == 1 else 2):
             yield _clean_pages(pages, site, name)
-        with ProcessPoolExecutor(workers) as pool:
+        with ProcessPoolExecutor(workers, initializer=_end_with_parent) as pool:
             waiting: deque[Future[Batch]] = deque()
             for pages in runs:
                 waiting.append(pool.submit(_clean_pages, pages, site, name))

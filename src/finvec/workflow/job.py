@@ -1,6 +1,8 @@
 """Run one step: with its settings, a log, plain error messages, and a receipt for what it wrote."""
 
 import logging
+import os
+import platform
 import signal
 import sys
 from collections.abc import Iterator
@@ -8,11 +10,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from finvec.errors import FinvecError, describe
 from finvec.files import read_json, write_json, written
 from finvec.progress import log
 
 ERROR = "error: "
+RUNNING = Path("results/.running")
+"""Each job holds a lock here while it lives."""
 
 
 def receipt_of(settings: Path) -> Path:
@@ -28,13 +34,27 @@ def job(log_file: Path | None, settings: Path | None = None) -> Iterator[dict[st
     if log_file:
         log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
     try:
-        yield read_json(settings) if settings else {}
-        if settings:
-            files = sorted(path for path in written | _received(settings).keys() if path.exists())
-            write_json(receipt_of(settings), {str(path): path.stat().st_size for path in files})
+        with FileLock(RUNNING / f"{os.getpid()}@{platform.node()}"):
+            yield read_json(settings) if settings else {}
+            if settings:
+                files = sorted(path for path in written | _received(settings).keys() if path.exists())
+                write_json(receipt_of(settings), {str(path): path.stat().st_size for path in files})
     except (FinvecError, OSError, MemoryError) as error:
         log.error("%s%s", ERROR, describe(error))
         sys.exit(1)
+
+
+def wait_for_orphans() -> None:
+    """A job outlives a Snakemake that alone was killed, and would write the same files as its next try."""
+    for path in RUNNING.glob("*"):
+        lock = FileLock(path)
+        try:
+            lock.acquire(timeout=0)
+        except TimeoutError:
+            log.warning("Waiting for process %s, a step of a killed run. End it if its work is not wanted.", path.name)
+            lock.acquire()
+        lock.release()
+        path.unlink(missing_ok=True)
 
 
 def _received(settings: Path) -> dict[Path, int]:

@@ -16,7 +16,7 @@ from finvec.errors import FinvecError, describe
 from finvec.files import checksum, write_text
 from finvec.train.needs import machine_mb
 from finvec.workflow.downloads import is_finished
-from finvec.workflow.job import ERROR, discard, discard_if_damaged
+from finvec.workflow.job import ERROR, discard, discard_if_damaged, wait_for_orphans
 from finvec.workflow.plan import Plan
 
 RESULTS = Path("results")
@@ -61,6 +61,7 @@ def _prepare(plan: Plan, dry_run: bool) -> None:
         _lock.acquire()
     except Timeout:
         raise FinvecError(f"another run is using {RESULTS.resolve()}. Run this again when it has ended.") from None
+    wait_for_orphans()
     for path, settings in plan.settings.items():
         text = json.dumps(settings, indent=1) + "\n"
         if not path.exists() or path.read_bytes() != text.encode():

@@ -1,0 +1,127 @@
+"""Runs that are killed, starved of disk or damaged end with the tables of an undisturbed one."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import psutil
+import pytest
+from conftest import dump_xml, publish, times, workflow, workflow_command
+
+from finvec.demo import DEMO_PAIRS
+
+resource = pytest.importorskip("resource", reason="needs POSIX")
+
+STUDY = {
+    "language": "xx",
+    "models": [{"name": "m", "method": "word2vec", "dim": 24, "epochs": 30}],
+    "tests": [{"name": "t", "path": str(DEMO_PAIRS)}],
+}
+ONE_CORE = ("--cores", "1")
+WATCHED = os.environ | {"PYTHONPATH": str(Path(__file__).with_name("killer"))}
+KILLS = {
+    "*.xml.bz2": "download_dump",
+    "articles/*.json": "extract",
+    "counts.npy": "tokenize_corpus",
+    "epoch-00003": "train",
+    "models/*/*/model.json": "finish",
+    "ranks/*/*.json": "rank",
+    "comparisons.csv": "score",
+    "figures/*.svg": "figures",
+    "report.html": "report",
+}
+
+
+def tables(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("results/tables/*")}
+
+
+def jobs(folder):
+    return Counter((folder / "jobs").read_text().split())
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.fixture(scope="module")
+def study(demo_wiki):
+    return STUDY | {"corpora": [{"name": "c", "path": str(demo_wiki)}]}
+
+
+@pytest.fixture(scope="module")
+def calm(tmp_path_factory, study):
+    folder = tmp_path_factory.mktemp("calm")
+    workflow(folder, study, *ONE_CORE, env=WATCHED)
+    return folder
+
+
+def test_a_kill_in_each_stage_repeats_only_that_job(calm, mirror, demo_wiki, tmp_path):
+    dump = publish(mirror, "20261201", demo_wiki.read_bytes(), wiki="xxwiki")
+    mirror.faults[dump] = ["cut"]
+    config = STUDY | {"corpora": [{"name": "c", "wikipedia": "latest", "mirror": mirror.url}]}
+    said = ""
+    for pattern in KILLS:
+        killed = WATCHED | {"KILL_AT": pattern}
+        said += workflow(tmp_path, config, *ONE_CORE, env=killed, ok=False, start_new_session=True).stderr
+    workflow(tmp_path, config, *ONE_CORE, env=WATCHED)
+
+    assert "resuming after epoch 2" in said
+    assert jobs(tmp_path) == jobs(calm) + Counter(["download_dump", *KILLS.values()])
+    assert [headers.get("Range") for path, headers in mirror.requests if path == dump].count(None) == 1
+    assert tables(tmp_path).keys() == tables(calm).keys()
+    for name in ("scores.csv", "ranks.csv", "neighbours.csv", "table1.csv"):  # some others name the source
+        assert tables(tmp_path)[name] == tables(calm)[name]
+    assert not list(tmp_path.glob("re*/**/.*.tmp*"))
+
+
+def test_a_second_run_is_refused_and_one_after_a_kill_waits_for_what_still_runs(calm, study, tmp_path):
+    command = workflow_command(tmp_path, study, "scores", *ONE_CORE)
+    first = subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL)
+    until(lambda: list(tmp_path.glob("results/training/*/*/.scratch*/epoch-*")))
+    os.killpg(first.pid, signal.SIGSTOP)
+    orphans = psutil.Process(first.pid).children(recursive=True)
+    assert "another run is using" in workflow(tmp_path, study, ok=False).stderr
+    first.kill()
+    first.wait()
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, encoding="utf-8") as second:
+        waited = any(f"Waiting for process {orphans[-1].pid}" in line for line in second.stderr)
+        os.killpg(first.pid, signal.SIGCONT)
+        assert waited and "resuming" not in second.communicate()[1]
+    assert tables(tmp_path)["scores.csv"] == tables(calm)["scores.csv"]
+
+
+def test_failed_writes_and_damaged_files_are_mended(calm, study, tmp_path):
+    def small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    stopped = workflow(tmp_path, study, *ONE_CORE, ok=False, preexec_fn=small_files).stderr
+    assert "finvec stopped: results/articles/" in stopped and not list(tmp_path.glob("results/articles/*"))
+    workflow(tmp_path, study, "scores", *ONE_CORE)
+    assert tables(tmp_path)["scores.csv"] == tables(calm)["scores.csv"]
+
+    trained = times(tmp_path, "results/training/*/*/vectors.npy")
+    os.truncate(tmp_path / "results/corpora/c/tokens.txt", 100)
+    (tmp_path / "results/models/c/m/words.txt").unlink()
+    os.truncate(tmp_path / "results/tables/scores.csv", 10)
+    workflow(tmp_path, study, "scores", *ONE_CORE)
+    assert tables(tmp_path)["scores.csv"] == tables(calm)["scores.csv"]
+    assert times(tmp_path, "results/training/*/*/vectors.npy") == trained
+
+
+def test_workers_end_with_a_killed_cleaner(tmp_path):
+    (tmp_path / "a.xml").write_text(dump_xml(*["Sana " * 2000] * 1200))
+    command = [sys.executable, "-m", "finvec", "clean", tmp_path / "a.xml", "--workers", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as cleaner:
+        cleaner.stdout.read(4 << 20)  # and no more, so that it waits with its workers started
+        workers = psutil.Process(cleaner.pid).children()
+        cleaner.kill()
+    assert len(workers) >= 2
+    until(lambda: not any(p.pid in [w.pid for w in workers] and p.status() != "zombie" for p in psutil.process_iter()))
