@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 import numpy as np
+import orjson
 
 from finvec.errors import FinvecError
 from finvec.files import atomic, write_text
@@ -23,13 +24,15 @@ def _rows(vectors: Vectors) -> zip:
     return zip(vectors.words, progress("export", len(vectors.words), " words", iterable=vectors.matrix))
 
 
-def _numbers(row: np.ndarray, separator: str) -> str:
-    return separator.join(["%.9g"] * len(row)) % tuple(row.tolist())  # nine digits give the same float32 back
+def _numbers(row: np.ndarray, separator: bytes) -> bytes:
+    """A line of the shortest decimals that give the same float32 back."""
+    listed = orjson.dumps(np.ascontiguousarray(row), option=orjson.OPT_SERIALIZE_NUMPY)
+    return listed[1:-1].replace(b",", separator) + b"\n"
 
 
 def _write_text(vectors: Vectors, file: IO[bytes]) -> None:
     file.write(b"%d %d\n" % vectors.matrix.shape)
-    file.writelines(f"{word} {_numbers(row, ' ')}\n".encode() for word, row in _rows(vectors))
+    file.writelines(word.encode() + b" " + _numbers(row, b" ") for word, row in _rows(vectors))
 
 
 def _write_binary(vectors: Vectors, file: IO[bytes]) -> None:
@@ -38,7 +41,7 @@ def _write_binary(vectors: Vectors, file: IO[bytes]) -> None:
 
 
 def _write_projector(vectors: Vectors, file: IO[bytes]) -> None:
-    file.writelines((_numbers(row, "\t") + "\n").encode() for _, row in _rows(vectors))
+    file.writelines(_numbers(row, b"\t") for _, row in _rows(vectors))
 
 
 def _write_gensim(vectors: Vectors, file: IO[bytes]) -> None:
