@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import typer
-from timing import measure
+from timing import FINVEC, measure
 
 from finvec.corpus.extract import read_batches
 from finvec.corpus.tokenize import split_documents
@@ -33,7 +33,7 @@ def main(dumps: Path, scratch: Path, megabytes: int = 100, peer: bool = True) ->
     print(f"{xml.stat().st_size / 1e6:.0f} MB of XML")
     for file in (xml, xml.with_suffix(".xml.bz2")):
         for workers in (1, 2):
-            ours = measure(sys.executable, "-m", "finvec", "clean", file, "--workers", workers)
+            ours = measure(*FINVEC, "clean", file, "--workers", workers)
             print(f"{file.suffix} {workers} workers: finvec {ours}", end="" if peer else "\n", flush=True)
             if peer:
                 options = f"--no-templates --json -q -o - --processes {workers}".split()

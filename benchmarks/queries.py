@@ -11,15 +11,13 @@ from urllib.request import urlopen
 import numpy as np
 import typer
 from gensim.models import KeyedVectors
-from timing import measure
+from timing import FINVEC, measure
 
 import finvec
 from finvec.apps.explore import make_server
 from finvec.apps.export import export
 from finvec.vectors import store
 from finvec.vectors.model import Vectors
-
-FINVEC = (sys.executable, "-m", "finvec")
 
 
 def main(scratch: Path, words: int = 1_000_000, dim: int = 300, queries: int = 5000, looped: int = 250) -> None:

@@ -2,11 +2,15 @@
 
 import contextlib
 import subprocess
+import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
+
+FINVEC = (sys.executable, "-m", "finvec")
 
 
 class Cost(NamedTuple):
@@ -17,16 +21,29 @@ class Cost(NamedTuple):
         return f"{self.seconds:7.2f} s {self.megabytes:6} MB"
 
 
-def measure(*command: str | int | Path) -> Cost:
+def megabytes(process: psutil.Process) -> int:
+    """What it and its children hold, mapped files included."""
+    return sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]) >> 20
+
+
+def measure(
+    *command: str | int | Path,
+    every: float = 0.1,
+    watch: Callable[[psutil.Process], None] | None = None,
+    **options: Any,
+) -> Cost:
+    """Memory is sampled, and `watch` called, at intervals of `every` seconds."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    process = psutil.Popen(list(map(str, command)), **{"stdout": subprocess.DEVNULL} | options)
     while True:
         try:
-            status = process.wait(0.1)
+            status = process.wait(every)
             break
         except psutil.TimeoutExpired:
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+                peak = max(peak, megabytes(process))
+                if watch:
+                    watch(process)
     if status:
         raise SystemExit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, peak >> 20)
+    return Cost(time.perf_counter() - start, peak)

@@ -1,0 +1,80 @@
+"""The time, memory and disk of each rule of configs/quick.yaml, from a local mirror, beside the plain script."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import psutil
+import typer
+import yaml
+from timing import FINVEC, Cost, measure, megabytes
+
+
+class Watcher:
+    """Follows a run's jobs, and the space that it takes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.free, self.disk = folder, shutil.disk_usage(folder).free, 0
+        self.jobs: dict[str, Cost] = {}
+        self.began: dict[str, float] = {}
+
+    def __call__(self, run: psutil.Process) -> None:
+        self.disk = max(self.disk, self.free - shutil.disk_usage(self.folder).free)
+        for job in run.children():
+            if found := re.search(r"scripts'?/(\w+)\.py (\S+)", " ".join(job.cmdline())):
+                name = f"{found[1]} {Path(found[2]).stem}"
+                seconds = time.perf_counter() - self.began.setdefault(name, time.perf_counter())
+                self.jobs[name] = Cost(seconds, max(megabytes(job), self.jobs.get(name, Cost(0, 0)).megabytes))
+
+
+def folder_sizes(folder: Path) -> Counter[str]:
+    """A file that a model shares with its training counts once."""
+    files = {path.stat().st_ino: path for path in sorted(folder.glob("res*/*/**/*"), reverse=True) if path.is_file()}
+    sizes = Counter[str]()
+    for path in files.values():
+        parts = path.relative_to(folder).parts
+        sizes["/".join(parts[1:4] if parts[1] == "models" else parts[1:2])] += path.stat().st_size
+    return sizes
+
+
+def main(mirror: Path, pairs: Path, folder: Path, peer: bool = False, patience: float | None = None) -> None:
+    """MIRROR is from build_dump.py, and FOLDER must be new. The peer is stopped after PATIENCE times finvec's time."""
+    folder.mkdir(parents=True)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=mirror)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        local = {
+            "corpora": [{"name": "padded", "wikipedia": "latest", "mirror": f"http://127.0.0.1:{server.server_port}"}],
+            "tests": [{"name": "thesis", "path": str(pairs.resolve())}],
+            "references": [],
+        }
+        (folder / "local.yaml").write_text(yaml.safe_dump(local), encoding="utf-8")
+        command, watcher = (*FINVEC, "run", "--configfile", "configs/quick.yaml", "local.yaml"), Watcher(folder)
+        ours = measure(*command, every=0.3, watch=watcher, cwd=folder)
+        server.shutdown()
+    for name, cost in watcher.jobs.items():
+        print(f"{cost}  {name}")
+    for name, size in folder_sizes(folder).most_common():
+        print(f"{size >> 20:6} MB  {name}")
+    print(f"{ours}  the whole run on {os.cpu_count()} cores; at most {watcher.disk >> 20} MB of disk")
+    print(f"{measure(*command, cwd=folder)}  a second run", flush=True)
+    if peer:
+        script = (sys.executable, Path(__file__).with_name("plain_script.py"), *mirror.rglob("*.bz2"), pairs, folder)
+        start = time.perf_counter()
+        try:
+            subprocess.run(script, check=True, timeout=patience and patience * ours.seconds)
+        except subprocess.TimeoutExpired:
+            print("stopped unfinished")
+        theirs = time.perf_counter() - start
+        print(f"{theirs:7.1f} s  the plain script; {theirs / ours.seconds:.1f}x")
+
+
+if __name__ == "__main__":
+    typer.run(main)
