@@ -13,6 +13,7 @@ models:
     window: 3
     epochs: 15
     learning_rate: 0.05
+    decay: 2
     sample: 1e-4
     min_count: 3
     # ... beside what its letters say, which also gives unknown words a vector.

@@ -24,6 +24,7 @@ CONLLU = "".join(
 VRT = """<!-- #vrt positional-attributes: ref word lemma -->
 <text year="2016" title="A &amp; B">\n<paragraph>\n<sentence>\n1\tÄiti\täiti\n2\t&amp;\t&amp;\n</sentence>
 <sentence>\n1\tnäki\tnähdä\n2\tkoiran\tkoira\n</sentence>\n</paragraph>\n</text>
+  
 <text year="2017">\n<sentence>\n1\tSe\tse\n2\tjuoksi\tjuosta\n</sentence>\n</text>\n"""
 
 

@@ -4,7 +4,7 @@ corpora:
   - {name: new, path: [statutes, parliament, party-programmes], max_words: 6000000, lemmas: true}
   - {name: unseen, path: [books, parliament, party-programmes], lemmas: true}
 models:
-  - {name: w2v, corpus: [old, new], method: word2vec, sample: 1e-4, learning_rate: 0.05, seed: [1, 2]}
-  - {name: best, corpus: unseen, method: word2vec, dim: 160, window: 3, epochs: 15, learning_rate: 0.05, sample: 1e-4, min_count: 3,
+  - {name: w2v, corpus: [old, new], method: word2vec, sample: 1e-4, learning_rate: 0.05, decay: 2, seed: [1, 2]}
+  - {name: best, corpus: unseen, method: word2vec, dim: 160, window: 3, epochs: 15, learning_rate: 0.05, sample: 1e-4, min_count: 3, decay: 2,
      join: {method: fasttext, architecture: cbow, dim: 128, window: 3, learning_rate: 0.1, decay: 2}, center: true, candidates: 40000, hubness: 0.5}
 tests: []

@@ -18,8 +18,8 @@ _GENSIM_ONLY = {"cbow_mean": True, "max_vocab": None}
 _OTHER = {"dim": 100, "min_count": 5, "seed": 1}
 
 DEFAULTS: dict[tuple[str, str | None], dict[str, Any]] = {
-    # gensim's rate falls more slowly than it states (docs/methods.md), so a straight line would train less.
-    ("word2vec", "fast"): _WORD2VEC | _GENSIM | {"decay": 2.0},
+    # gensim's rate falls more slowly than it states (docs/methods.md). This `decay` gives the same mean rate.
+    ("word2vec", "fast"): _WORD2VEC | _GENSIM | {"decay": 1.25},
     ("word2vec", "gensim"): _WORD2VEC | _GENSIM | _GENSIM_ONLY,
     ("fasttext", "fast"): _FASTTEXT | _GENSIM | {"noise_exponent": 0.5, "min_learning_rate": 0.0, "decay": 1.0},
     ("fasttext", "fasttext"): _FASTTEXT | {"lr_update_rate": 100},

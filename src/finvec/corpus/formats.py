@@ -173,7 +173,7 @@ def read_vrt(source: Source, _field: str) -> Iterator[Document]:
     in_paragraph = False
     with source.text() as file:
         for number, line in enumerate(file, 1):
-            if not (line := line.rstrip("\n")):
+            if not (line := line.rstrip("\n")).strip():
                 continue
             if not line.startswith("<"):
                 token = dict(zip(names, html.unescape(line).split("\t")))

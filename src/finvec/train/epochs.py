@@ -70,7 +70,8 @@ def run_epochs(
                     total, terms = total + loss, terms + count
                     bar.update(int(size))
                 if probe:
-                    total, terms = np.sum([probe(at, min(at + stretch, items), 1, np.uint64(at)) for at in probed], 0)
+                    losses = pool.map(lambda at: probe(at, min(at + stretch, items), 1, np.uint64(at)), probed)
+                    total, terms = np.sum(list(losses), 0)
                 state["loss"].append(round(float(total / max(terms, 1)), 6))
                 state["seconds"] = earlier + time.perf_counter() - began
                 bar.set_postfix(epoch=epoch + 1, loss=state["loss"][-1], refresh=False)
