@@ -66,10 +66,11 @@ def main(mirror: Path, pairs: Path, folder: Path, peer: bool = False, patience: 
     print(f"{ours}  the whole run on {os.cpu_count()} cores; at most {watcher.disk >> 20} MB of disk")
     print(f"{measure(*command, cwd=folder)}  a second run", flush=True)
     if peer:
-        script = (sys.executable, Path(__file__).with_name("plain_script.py"), *mirror.rglob("*.bz2"), pairs, folder)
+        script, dump = Path(__file__).with_name("plain_script.py"), next(mirror.rglob("*.bz2"))
         start = time.perf_counter()
         try:
-            subprocess.run(script, check=True, timeout=patience and patience * ours.seconds)
+            limit = patience and patience * ours.seconds
+            subprocess.run([sys.executable, script, dump, pairs, folder], check=True, timeout=limit)
         except subprocess.TimeoutExpired:
             print("stopped unfinished")
         theirs = time.perf_counter() - start
