@@ -2,15 +2,21 @@ import bz2
 import gzip
 import json
 import lzma
+import random
 import sys
 import unicodedata
 import zipfile
+from collections import Counter
 
+import numpy as np
 import pytest
 from conftest import SHARED, call, dump_xml, finvec, make_corpus, needs_shared
 
 from finvec import FinvecError
+from finvec.config.corpora import TokenOptions
+from finvec.corpus import tokenize
 from finvec.corpus.sources import find_files
+from finvec.corpus.vocabulary import read_vocabulary
 
 TEXT = "Äiti näki koiran.\nSe juoksi.\n"
 WORDS = "äiti näki koiran\nse juoksi\n"
@@ -24,8 +30,7 @@ CONLLU = "".join(
 VRT = """<!-- #vrt positional-attributes: ref word lemma -->
 <text year="2016" title="A &amp; B">\n<paragraph>\n<sentence>\n1\tÄiti\täiti\n2\t&amp;\t&amp;\n</sentence>
 <sentence>\n1\tnäki\tnähdä\n2\tkoiran\tkoira\n</sentence>\n</paragraph>\n</text>
-  
-<text year="2017">\n<sentence>\n1\tSe\tse\n2\tjuoksi\tjuosta\n</sentence>\n</text>\n"""
+  \n<text year="2017">\n<sentence>\n1\tSe\tse\n2\tjuoksi\tjuosta\n</sentence>\n</text>\n"""
 
 
 def tokens(folder, content, name="a.txt", reading=None, **options):
@@ -185,3 +190,22 @@ def test_real_dumps():
     words = set(finvec("clean", SHARED / "data/wiki/fi-berliini.xml.bz2", "--tokens").stdout.split())
     assert "berliini" in words
     assert not words & {"tiedosto", "luokka", "jpg", "thumb", "ref", "http", "verkkoviite", "nbsp", "isbn"}
+
+
+def test_workers_split_a_long_text_as_a_plain_loop_does(tmp_path, monkeypatch):
+    rng = random.Random(0)
+    documents = [
+        [
+            [rng.choice(["yö", "päivä", "a", "öä"]) * rng.randint(1, 9) for _ in range(5)]
+            for _ in range(rng.randint(1, 4))
+        ]
+        for _ in range(300)
+    ]
+    lines = [" ".join(line) for document in documents for line in document]
+    text = "\n\n".join("\n".join(", ".join(line).title() for line in document) for document in documents)
+    tokens(tmp_path, text)
+    monkeypatch.setattr(tokenize, "PART", 1000)
+    tokenize.tokenize([tmp_path / "articles.jsonl"], tmp_path / "parts", "fi", TokenOptions().model_dump(), workers=2)
+    assert (tmp_path / "parts/tokens.txt").read_text(encoding="utf-8").splitlines() == lines
+    assert list(zip(*read_vocabulary(tmp_path / "parts"))) == Counter(" ".join(lines).split()).most_common()
+    assert list(np.load(tmp_path / "parts/documents.npy")) == list(map(len, documents))

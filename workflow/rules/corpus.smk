@@ -56,7 +56,9 @@ rule tokenize_corpus:
         "results/logs/tokenize/{corpus}.log",
     benchmark:
         "results/benchmarks/tokenize/{corpus}.tsv"
+    threads: min(workflow.cores, 4)
     resources:
         **plan.needs(1200, mb_per_gb=2500, minutes_per_gb=20),
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/tokenize_corpus.py {input.settings:q} {output.tokens:q} {input.articles:q} --log {log:q}"
+        "{PYTHON:q} {SCRIPTS:q}/tokenize_corpus.py {input.settings:q} {output.tokens:q} {input.articles:q} "
+        "--threads {threads} --log {log:q}"

@@ -3,15 +3,11 @@
 The reader only cuts the bytes between pages. Parsing and cleaning happen in the workers, a batch at a time.
 """
 
-import itertools
 import json
-import multiprocessing
-import os
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from threading import Thread
+from functools import partial
 from typing import IO, NamedTuple
 
 from lxml import etree
@@ -19,6 +15,7 @@ from lxml import etree
 from finvec.corpus.sources import Source
 from finvec.corpus.wikitext import Site, cleaner_for
 from finvec.errors import FinvecError
+from finvec.parallel import ordered_map
 
 BATCH_BYTES = 1 << 20
 LARGEST_PAGE = 64 << 20
@@ -91,17 +88,6 @@ def _clean_pages(pages: bytes, site: Site, name: str) -> Batch:
     return Batch("".join(lines).encode(), counts, len(pages))
 
 
-def _end_with_parent() -> None:
-    """The workers of a killed process would wait for work for ever."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    Thread(target=watch, daemon=True).start()
-
-
 def read_dump(source: Source, workers: int = 1, language: str | None = None) -> Iterator[Batch]:
     """The cleaned articles in the dump's order, whatever the number of workers."""
     name = str(source)
@@ -112,14 +98,4 @@ def read_dump(source: Source, workers: int = 1, language: str | None = None) -> 
             raise FinvecError(f"{name}: the dump is truncated or damaged: it holds no page. Download it again.")
         site = _read_site(start[: body.start()], name, language)
         runs = _page_runs(file, start[body.start() :], name)
-        # A small dump is done before workers would have started.
-        for pages in itertools.islice(runs, None if workers == 1 else 2):
-            yield _clean_pages(pages, site, name)
-        with ProcessPoolExecutor(workers, initializer=_end_with_parent) as pool:
-            waiting: deque[Future[Batch]] = deque()
-            for pages in runs:
-                waiting.append(pool.submit(_clean_pages, pages, site, name))
-                if len(waiting) > min(3 * workers, 48):
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+        yield from ordered_map(partial(_clean_pages, site=site, name=name), runs, workers)

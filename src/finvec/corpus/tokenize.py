@@ -6,6 +6,8 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,15 @@ from finvec.corpus.tokens import Tokenizer, sentences
 from finvec.corpus.vocabulary import save_array, write_forms, write_vocabulary
 from finvec.errors import FinvecError
 from finvec.files import atomic, checksum, read_json, write_json
+from finvec.parallel import ordered_map
 from finvec.progress import progress
 
 LONGEST_LINE = 1000
 """Words. gensim silently ignores those past the 10,000th of a line, so longer lines are broken."""
 INITIAL = "^"
 """Marks a sentence's first word until its case has been decided."""
+PART = 4_000_000
+"""Characters that a worker splits at a time."""
 
 Lines = list[list[str]]
 
@@ -39,6 +44,14 @@ class _Draft:
                 self.counts.update(itertools.chain.from_iterable(lines))
                 self.line_counts.append(len(lines))
                 self.word_counts.append(sum(map(len, lines)))
+
+    def absorb(self, part: "_Draft") -> None:
+        with self.path.open("ab") as out:
+            out.write(part.path.read_bytes())
+        part.path.unlink()
+        self.counts.update(part.counts)
+        self.line_counts += part.line_counts
+        self.word_counts += part.word_counts
 
     def documents(self, label: str) -> Iterator[Lines]:
         with self.path.open(encoding="utf-8", newline="\n") as file:
@@ -89,6 +102,33 @@ def split_documents(texts: Iterable[str], options: Mapping[str, Any], dropped: C
         yield lines
 
 
+def _parts(texts: Iterable[str]) -> Iterator[list[str]]:
+    part, size = [], 0
+    for text in texts:
+        part.append(text)
+        if (size := size + len(text)) >= PART:
+            yield part
+            part, size = [], 0
+    yield part
+
+
+def _split_part(numbered: tuple[int, list[str]], scratch: Path, options: Mapping[str, Any]) -> _Draft:
+    return _Draft(scratch / str(numbered[0]), split_documents(numbered[1], options, Counter()))
+
+
+def _first_draft(
+    texts: Iterable[str], scratch: Path, options: Mapping[str, Any], dropped: Counter[str], workers: int
+) -> _Draft:
+    if options["deduplicate"]:  # which has to see all that came before
+        return _Draft(scratch / "draft", split_documents(texts, options, dropped))
+    draft = _Draft(scratch / "draft", ())
+    split = partial(_split_part, scratch=scratch, options=options)
+    with closing(ordered_map(split, enumerate(_parts(texts)), workers)) as parts:  # no worker outlasts `scratch`
+        for part in parts:
+            draft.absorb(part)
+    return draft
+
+
 def _sample(draft: _Draft, max_words: int, seed: int) -> Iterator[Lines]:
     """Whole documents, drawn at random while they fit. One is cut only if they leave more than 5% unfilled."""
     room, quotas = max_words, [0] * len(draft.word_counts)
@@ -124,7 +164,7 @@ def _join_phrases(draft: _Draft) -> Iterator[Lines]:
     return ([phrases[line] for line in lines] for lines in draft.documents("join phrases"))
 
 
-def tokenize(articles: Sequence[Path], folder: Path, language: str, options: dict[str, Any]) -> None:
+def tokenize(articles: Sequence[Path], folder: Path, language: str, options: dict[str, Any], workers: int = 1) -> None:
     """Write `tokens.txt`, the vocabulary, `documents.npy` (lines in each document) and `stats.json` in `folder`."""
     sources = [read_json(path.with_suffix(".json")) for path in articles]
     pages = sum((Counter(source.pop("pages")) for source in sources), Counter[str]())
@@ -132,9 +172,7 @@ def tokenize(articles: Sequence[Path], folder: Path, language: str, options: dic
     scratch = folder / ".drafts"
     scratch.mkdir(parents=True, exist_ok=True)
     try:
-        draft = _Draft(
-            scratch / "draft", split_documents(_texts(articles, options["lemmas"] == "corpus"), options, dropped)
-        )
+        draft = _first_draft(_texts(articles, options["lemmas"] == "corpus"), scratch, options, dropped, workers)
         if not draft.counts:
             raise FinvecError(f"{'; '.join(s['files'] for s in sources)}: the corpus is empty: its text has no words")
         pages["no words"] = pages.pop("kept") - len(draft.line_counts)

@@ -1,0 +1,38 @@
+"""Spread a stream of batches over processes."""
+
+import itertools
+import multiprocessing
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from threading import Thread
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def _end_with_parent() -> None:
+    """The workers of a killed process would wait for work for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+
+
+def ordered_map(function: Callable[[T], R], batches: Iterator[T], workers: int) -> Generator[R, None, None]:
+    """Like `map`, holding only a few batches at a time."""
+    # A small job is done before workers would have started.
+    yield from map(function, itertools.islice(batches, None if workers == 1 else 2))
+    with ProcessPoolExecutor(workers, initializer=_end_with_parent) as pool:
+        waiting: deque[Future[R]] = deque()
+        for batch in batches:
+            waiting.append(pool.submit(function, batch))
+            if len(waiting) > min(3 * workers, 48):
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
