@@ -30,7 +30,13 @@ def test_rankings(word_model):
         return [hit.document.name for hit in SearchIndex(load(word_model), documents, ranking).search(query).hits]
 
     assert (found("forms", "koira"), found("lemmas", "koira"), found("lemmas", "bussi")) == ([], ["koira"], [])
-    assert found("dual", "bussi")[0] == "juna"
+
+
+def test_dual_ranking_puts_no_document_first_for_lacking_known_words(word_model):
+    documents = [Document(text, text) for text in ("xyzzy plugh", "koira haukkuu", "juna kulkee", "")]
+    hits = SearchIndex(load(word_model), documents, "dual").search("bussi").hits
+    assert [hit.document.name for hit in hits] == ["juna kulkee"]
+    assert not SearchIndex(load(word_model), documents[:1], "dual").search("bussi").hits
 
 
 def test_alternative_queries_skip_inflections_and_rank_by_phrase(tmp_path):

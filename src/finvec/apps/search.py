@@ -129,7 +129,9 @@ class SearchIndex:
         ):
             # Nalisnick et al. (2016): the query's input vectors against the centroid of a document's output vectors.
             fit = self._centroids @ unit(np.array(inputs)).mean(0)
-            total += DUAL_WEIGHT * (fit - fit.min()) / (fit.std() or 1)
+            # These cosines are mostly negative, so the 0 of a document with no known word would be among the best.
+            if (known := self._centroids.any(1)).any():
+                total[known] += DUAL_WEIGHT * (fit[known] - fit[known].min()) / (fit[known].std() or 1)
         searched = dict.fromkeys([*map(self._term, words), *(term for terms in near_words.values() for term in terms)])
         hits = []
         for at in best(total, top):
