@@ -14,7 +14,7 @@ from conftest import SHARED, call, dump_xml, finvec, make_corpus, needs_shared
 
 from finvec import FinvecError
 from finvec.config.corpora import TokenOptions
-from finvec.corpus import tokenize
+from finvec.corpus import lemmas, tokenize
 from finvec.corpus.sources import find_files
 from finvec.corpus.vocabulary import read_vocabulary
 
@@ -190,6 +190,14 @@ def test_real_dumps():
     words = set(finvec("clean", SHARED / "data/wiki/fi-berliini.xml.bz2", "--tokens").stdout.split())
     assert "berliini" in words
     assert not words & {"tiedosto", "luokka", "jpg", "thumb", "ref", "http", "verkkoviite", "nbsp", "isbn"}
+
+
+def test_workers_find_the_lemmas_of_every_batch(tmp_path, monkeypatch):
+    tokens(tmp_path, "dogs cats mice geese went children houses\n")
+    monkeypatch.setattr(lemmas, "BATCH", 2)
+    options = TokenOptions(lemmas=True).model_dump()
+    tokenize.tokenize([tmp_path / "articles.jsonl"], tmp_path / "lemmas", "en", options, workers=2)
+    assert (tmp_path / "lemmas/tokens.txt").read_text() == "dog cat mouse goose go child house\n"
 
 
 def test_workers_split_a_long_text_as_a_plain_loop_does(tmp_path, monkeypatch):

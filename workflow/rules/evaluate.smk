@@ -29,10 +29,12 @@ rule group_inflections:
         "results/logs/inflections/{corpus}.log",
     benchmark:
         "results/benchmarks/inflections/{corpus}.tsv"
+    threads: min(workflow.cores, 4)
     resources:
-        **plan.needs(1000, mb_per_gb=1500, minutes_per_gb=10),
+        **plan.needs(2000, mb_per_gb=1500, minutes_per_gb=10),
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/group_inflections.py {input.settings:q} {input.tokens:q} {output:q} --log {log:q}"
+        "{PYTHON:q} {SCRIPTS:q}/group_inflections.py {input.settings:q} {input.tokens:q} {output:q} "
+        "--threads {threads} --log {log:q}"
 
 
 rule rank_targets:

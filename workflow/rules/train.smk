@@ -61,7 +61,8 @@ rule import_reference:
         "results/logs/reference/{model}.log",
     benchmark:
         "results/benchmarks/reference/{model}.tsv"
+    threads: min(workflow.cores, 4)
     resources:
         **plan.needs(8000, minutes=60),
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/import_reference.py {input.settings:q} {output:q} --log {log:q}"
+        "{PYTHON:q} {SCRIPTS:q}/import_reference.py {input.settings:q} {output:q} --threads {threads} --log {log:q}"

@@ -64,6 +64,8 @@ class SearchIndex:
     vectors: Vectors
     documents: Sequence[Document]
     ranking: Ranking = "widened"
+    workers: int = 1
+    """Processes that find the lemmas of a large collection."""
 
     def __post_init__(self) -> None:
         import bm25s
@@ -76,9 +78,10 @@ class SearchIndex:
         if not counts:
             raise FinvecError("the collection has no words")
         self._by_lemma = self.ranking != "forms" and has_lemmas(self.vectors.language)
-        self._terms = (
-            lemmatize_types(counts, self.vectors.language) if self._by_lemma else {word: word for word in counts}
-        )
+        if self._by_lemma:
+            self._terms = lemmatize_types(counts, self.vectors.language, self.workers)
+        else:
+            self._terms = {word: word for word in counts}
         self._bm25 = bm25s.BM25()
         self._bm25.index([[self._terms[word] for word in words] for words in self._words], show_progress=False)
 

@@ -14,6 +14,7 @@ from finvec.errors import FinvecError
 from finvec.workflow import ROOT
 
 CONFIG = Path("config.yaml")
+WORKERS = min(os.cpu_count() or 1, 8)
 
 
 def init(path: Annotated[Path, Argument(help="The file to write.")] = CONFIG) -> None:
@@ -54,7 +55,7 @@ def run(context: typer.Context, demo: Annotated[bool, Option("--demo", help="Run
 
 def clean(
     files: Annotated[list[str], Argument(help="Dumps or other corpus files, folders or globs.")],
-    workers: Annotated[int, Option(min=1, help="Processes that clean wikitext.")] = min(os.cpu_count() or 1, 8),
+    workers: Annotated[int, Option(min=1, help="Processes that clean wikitext.")] = WORKERS,
     tokens: Annotated[bool, Option("--tokens", help="Print training text, as the thesis tokenized it.")] = False,
     language: Annotated[str | None, Option(help="The wiki's language, if not the one that the dump names.")] = None,
     field: Annotated[str, Option(help="The text's key or column in JSON Lines and CSV.")] = "text",
@@ -94,7 +95,7 @@ def evaluate(
     from finvec.evaluate.tests import read_test
 
     test = read_test(find_files([testfile]), Path(testfile).stem, task, top)
-    rows = score(load(vectors, language), test, protocol or [])
+    rows = score(load(vectors, language), test, protocol or [], workers=WORKERS)
     for note in test.notes:
         print(f"note: {note}", file=sys.stderr)
     if as_json:

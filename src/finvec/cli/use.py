@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from finvec import load
 from finvec.cli.output import print_table
+from finvec.cli.stages import WORKERS
 from finvec.errors import FinvecError, UnknownWordError
 
 if TYPE_CHECKING:
@@ -83,7 +84,8 @@ def search(
         raise FinvecError('put the query in quotes: finvec search MODEL COLLECTION "ruskea rahapussi"')
     if len(arguments) == 1:
         return print_table(alternatives(load(model), arguments[0], top))
-    hits, near_words = SearchIndex(load(model), read_collection(arguments[0], field), ranking).search(arguments[1], top)
+    index = SearchIndex(load(model), read_collection(arguments[0], field), ranking, WORKERS)
+    hits, near_words = index.search(arguments[1], top)
     for word, near in near_words.items():
         print(f"{word} → {', '.join(near)}")
     for place, hit in enumerate(hits, 1):

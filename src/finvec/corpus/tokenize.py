@@ -185,7 +185,7 @@ def tokenize(articles: Sequence[Path], folder: Path, language: str, options: dic
         if options["lemmas"] is True:
             from finvec.corpus.lemmas import lemmatize_types
 
-            lemmas = lemmatize_types(draft.counts, language)
+            lemmas = lemmatize_types(draft.counts, language, workers)
             write_forms(folder / "forms.tsv", lemmas)
             draft = draft.mapped("lemmatize", lemmas)
         if options["phrases"]:

@@ -13,7 +13,7 @@ from finvec.vectors.model import Vectors
 
 
 def score(
-    vectors: Vectors, test: Test, protocols: Sequence[str] = (), frequent_words: int = 30_000
+    vectors: Vectors, test: Test, protocols: Sequence[str] = (), frequent_words: int = 30_000, workers: int = 1
 ) -> list[dict[str, Any]]:
     """Rows shaped like those of scores.csv: protocol `thesis`, an analogy test's own, and any of `protocols`."""
     for protocol in set(protocols) - set(PROTOCOLS):
@@ -21,7 +21,7 @@ def score(
     limit = frequent_words if any("frequent" in protocol for protocol in protocols) else None
     examiner = Examiner(vectors, frequent_words=limit, neighbours=False)
     if any("lemma" in protocol for protocol in protocols):
-        lemmas = find_lemmas(vectors.words, vectors.counts, vectors.language, vectors.token_options)
+        lemmas = find_lemmas(vectors.words, vectors.counts, vectors.language, vectors.token_options, workers)
         examiner.inflections = Inflections(vectors.index, lemmas, vectors.language)
     model, wanted = f"{vectors.card.get('corpus', '')}/{vectors.name}", {"thesis", "3cosmul", "no-offset", *protocols}
     rows = (

@@ -13,26 +13,27 @@ from finvec.files import read_json
 
 
 def find_lemmas(
-    words: Sequence[str], counts: np.ndarray | None, language: str, options: Mapping[str, Any]
+    words: Sequence[str], counts: np.ndarray | None, language: str, options: Mapping[str, Any], workers: int
 ) -> dict[str, str]:
     """The lower-case lemma of each word. Nothing, if the words are lemmas already or the language has none."""
     if options.get("lemmas") or not has_lemmas(language):
         return {}
     if counts is None:  # vector files list words by frequency, so Zipf's law gives counts to go by
         counts = 5 * len(words) // np.arange(1, len(words) + 1)
-    return {word: lemma.lower() for word, lemma in lemmatize_types(dict(zip(words, counts.tolist())), language).items()}
+    lemmas = lemmatize_types(dict(zip(words, counts.tolist())), language, workers)
+    return {word: lemma.lower() for word, lemma in lemmas.items()}
 
 
 def group_inflections(
-    words: Sequence[str], counts: np.ndarray | None, language: str, options: Mapping[str, Any], path: Path
+    words: Sequence[str], counts: np.ndarray | None, language: str, options: Mapping[str, Any], path: Path, workers: int
 ) -> None:
-    lemmas = find_lemmas(words, counts, language, options)
+    lemmas = find_lemmas(words, counts, language, options, workers)
     write_forms(path, {word: lemma for word, lemma in lemmas.items() if "\t" not in word})
 
 
-def group_corpus(corpus: Path, min_count: int, path: Path) -> None:
+def group_corpus(corpus: Path, min_count: int, path: Path, workers: int) -> None:
     stats = read_json(corpus / "stats.json")
-    group_inflections(*read_vocabulary(corpus, min_count), stats["language"], stats["options"], path)
+    group_inflections(*read_vocabulary(corpus, min_count), stats["language"], stats["options"], path, workers)
 
 
 class Inflections:

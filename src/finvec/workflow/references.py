@@ -10,7 +10,7 @@ from finvec.vectors import store
 from finvec.vectors.foreign import open_vectors
 
 
-def import_reference(path: Path, download: str | None, source: str, language: str, status: Path) -> None:
+def import_reference(path: Path, download: str | None, source: str, language: str, status: Path, workers: int) -> None:
     """Succeeds even if the vectors cannot be had: `status` then says why."""
     folder = status.parent
     try:
@@ -24,7 +24,7 @@ def import_reference(path: Path, download: str | None, source: str, language: st
     vectors.card = vectors.card | {"name": folder.name, "file": source}
     store.save(vectors, folder, forms=path / "forms.tsv" if path.is_dir() else None)
     group_inflections(
-        vectors.words, vectors.counts, vectors.language, vectors.token_options, folder / "inflections.tsv"
+        vectors.words, vectors.counts, vectors.language, vectors.token_options, folder / "inflections.tsv", workers
     )
     # Snakemake takes a small input with the same content for unchanged, so this must differ when the vectors do.
     write_json(status, {"source": source, "sum": float(vectors.matrix.sum()), "words": digest(vectors.words)})
