@@ -31,8 +31,9 @@ def lemma_of(word: str, language: str) -> str:
 
 
 @cache
-def _paradigm_sizes(language: str) -> Counter[str]:
-    return Counter(DEFAULT_DICTIONARY_FACTORY.get_dictionary(language).values())
+def _paradigm_sizes(language: str) -> Counter[bytes]:
+    # The public view decodes every entry, which takes ten times as long. simplemma's version is pinned.
+    return Counter(DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)._dict.values())  # type: ignore[attr-defined]
 
 
 def _look_up(words: list[str], language: str) -> dict[str, str]:
@@ -57,6 +58,6 @@ def lemmatize_types(counts: Mapping[str, int], language: str, workers: int = 1) 
             support[lemma] += counts[word]
     sizes = _paradigm_sizes(language)
     for word, lemma in lemmas.items():
-        if lemma != word and sizes[word] >= PARADIGM and support[word] + PRIOR >= SUPPORT * counts[word]:
+        if lemma != word and sizes[word.encode()] >= PARADIGM and support[word] + PRIOR >= SUPPORT * counts[word]:
             lemmas[word] = word
     return lemmas
