@@ -1,3 +1,6 @@
+import random
+
+import bm25s
 import numpy as np
 import pytest
 from conftest import finvec, random_vectors, write_vectors
@@ -30,6 +33,20 @@ def test_rankings(word_model):
         return [hit.document.name for hit in SearchIndex(load(word_model), documents, ranking).search(query).hits]
 
     assert (found("forms", "koira"), found("lemmas", "koira"), found("lemmas", "bussi")) == ([], ["koira"], [])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scores_are_those_of_bm25s(word_model, seed):
+    rng = random.Random(seed)
+    lemmas = {"koira": "koira", "koiran": "koira", "juna": "juna", "junassa": "juna", "talo": "talo", "auto": "auto"}
+    texts = [rng.choices(list(lemmas), k=rng.randrange(9)) for _ in range(30)]
+    peer = bm25s.BM25()
+    peer.index([[lemmas[word] for word in text] for text in texts], show_progress=False)
+    expected = {str(at): score for at, score in enumerate(peer.get_scores(["koira", "juna"])) if score}
+    index = SearchIndex(load(word_model), [Document(str(at), " ".join(t)) for at, t in enumerate(texts)], "lemmas")
+    hits = index.search("koirat junassa xyzzy", 30).hits
+    assert {hit.document.name: hit.score for hit in hits} == pytest.approx(expected, rel=1e-5)
+    assert all(set(hit.matched) == {*map(lemmas.get, hit.document.text.split())} & {"koira", "juna"} for hit in hits)
 
 
 def test_dual_ranking_puts_no_document_first_for_lacking_known_words(word_model):

@@ -1,6 +1,5 @@
 """Chapter 7 of the thesis: search widened by near words, and alternative queries."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +8,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from finvec.apps.bm25 import Bm25, WordCounts
 from finvec.corpus.extract import read_documents
 from finvec.corpus.lemmas import has_lemmas, lemma_of, lemmatize_types
 from finvec.corpus.sources import find_files
 from finvec.corpus.tokens import Tokenizer
 from finvec.errors import EmptyCorpusError, FinvecError
+from finvec.progress import progress
 from finvec.vectors.model import Neighbour, Vectors, unit
 from finvec.vectors.ranking import best
 
@@ -68,34 +69,24 @@ class SearchIndex:
     """Processes that find the lemmas of a large collection."""
 
     def __post_init__(self) -> None:
-        import bm25s
-
         if self.ranking == "dual" and self.vectors.context is None:
             raise FinvecError(f"{self.vectors.name} has no output vectors, which the ranking 'dual' needs")
         self._split = Tokenizer({"digits": "keep"})
-        self._words = [self._split(document.text) for document in self.documents]
-        counts = Counter(word for words in self._words for word in words)
-        if not counts:
+        reading = progress("index", len(self.documents), " documents", iterable=self.documents, leave=False)
+        self._counts = WordCounts(self._split(document.text) for document in reading)
+        if not self._counts.words:
             raise FinvecError("the collection has no words")
         self._by_lemma = self.ranking != "forms" and has_lemmas(self.vectors.language)
         if self._by_lemma:
-            self._terms = lemmatize_types(counts, self.vectors.language, self.workers)
+            self._terms = lemmatize_types(self._counts.totals(), self.vectors.language, self.workers)
         else:
-            self._terms = {word: word for word in counts}
-        self._bm25 = bm25s.BM25()
-        self._bm25.index([[self._terms[word] for word in words] for words in self._words], show_progress=False)
+            self._terms = {word: word for word in self._counts.words}
+        self._bm25 = Bm25(self._counts, self._terms)
 
     def _term(self, word: str) -> str:
-        if word in self._terms or word in self._bm25.vocab_dict or not self._by_lemma:
+        if word in self._terms or word in self._bm25 or not self._by_lemma:
             return self._terms.get(word, word)
         return lemma_of(word, self.vectors.language)
-
-    def _scores(self, term: str) -> np.ndarray:
-        return (
-            self._bm25.get_scores([term])
-            if term in self._bm25.vocab_dict
-            else np.zeros(len(self.documents), np.float32)
-        )
 
     def _near(self, word: str) -> Iterator[Neighbour]:
         term = self._term(word)
@@ -103,16 +94,16 @@ class SearchIndex:
         seen = {term}
         for neighbour, cosine in self.vectors.similar(asked, NEIGHBOURS) if asked and word.isalpha() else ():
             near = self._term(neighbour.lower())
-            if cosine > 0 and near not in seen and near in self._bm25.vocab_dict and len(seen) <= NEAR_WORDS:
+            if cosine > 0 and near not in seen and near in self._bm25 and len(seen) <= NEAR_WORDS:
                 seen.add(near)
                 yield Neighbour(near, cosine)
 
     @cached_property
     def _centroids(self) -> np.ndarray:
         assert self.vectors.context is not None
-        rows = {word: self.vectors.row(self.vectors.spelling(word)) for word in self._terms}
-        known = ([row for word in words if (row := rows[word]) is not None] for words in self._words)
-        return unit(np.array([unit(self.vectors.context[found]).sum(0) for found in known]))
+        rows = (self.vectors.row(self.vectors.spelling(word)) for word in self._counts.words)
+        known = {column: row for column, row in enumerate(rows) if row is not None}
+        return unit(self._counts.matrix[:, list(known)] @ unit(self.vectors.context[list(known.values())]))
 
     def search(self, query: str, top: int = 10) -> Found:
         words = self._split(query)
@@ -120,11 +111,11 @@ class SearchIndex:
             raise FinvecError(f"the query '{query}' has no words")
         total, near_words = np.zeros(len(self.documents)), {}
         for word in words:
-            scores = self._scores(self._term(word))
+            scores = self._bm25.scores(self._term(word))
             if self.ranking == "widened" and (near := list(self._near(word))):
                 near_words[word] = [term for term, _ in near]
                 # A near word stands in for the query's word, and adds nothing where that is there itself.
-                stand_in = np.max([NEAR_WEIGHT * cosine * self._scores(term) for term, cosine in near], 0)
+                stand_in = np.max([NEAR_WEIGHT * cosine * self._bm25.scores(term) for term, cosine in near], 0)
                 scores = np.where(scores > 0, scores, stand_in)
             total += scores
         if self.ranking == "dual" and (
@@ -136,11 +127,12 @@ class SearchIndex:
             if (known := self._centroids.any(1)).any():
                 total[known] += DUAL_WEIGHT * (fit[known] - fit[known].min()) / (fit[known].std() or 1)
         searched = dict.fromkeys([*map(self._term, words), *(term for terms in near_words.values() for term in terms)])
-        hits = []
-        for at in best(total, top):
-            if total[at] > 0:
-                terms = set(map(self._terms.__getitem__, self._words[at]))
-                hits.append(Hit(self.documents[at], float(total[at]), [term for term in searched if term in terms]))
+        having = {term: self._bm25.scores(term) > 0 for term in searched}
+        hits = [
+            Hit(self.documents[at], float(total[at]), [term for term in searched if having[term][at]])
+            for at in best(total, top)
+            if total[at] > 0
+        ]
         return Found(hits, near_words)
 
 
