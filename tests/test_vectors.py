@@ -51,7 +51,8 @@ def test_exports_load_in_their_own_library(word_model, tmp_path, kind):
         export(model, tmp_path, kind)
 
 
-def test_a_subword_model_exports_to_a_bin_with_the_same_vectors(subword_model, tmp_path):
+def test_a_subword_model_exports_to_a_bin_with_the_same_vectors(subword_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("finvec.vectors.ngrams.SHARE", 64)  # so that reading it back takes several threads
     finvec("export", subword_model, tmp_path / "m.bin")
     model = load(subword_model)
     for other in (

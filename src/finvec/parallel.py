@@ -1,4 +1,4 @@
-"""Spread a stream of batches over processes."""
+"""Spread work over cores."""
 
 import itertools
 import multiprocessing
@@ -11,6 +11,16 @@ from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+
+def allowed_threads() -> int:
+    """As many as BLAS takes: a workflow job's share of the cores, or else all of them."""
+    from threadpoolctl import threadpool_info
+
+    return min(
+        (library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"),
+        default=os.cpu_count() or 1,
+    )
 
 
 def _end_with_parent() -> None:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from finvec.parallel import allowed_threads
 from finvec.progress import progress
 from finvec.vectors.model import Vectors, unit
 
@@ -20,7 +21,7 @@ def score_rows(vectors: Vectors, queries: Sequence[np.ndarray]) -> Iterator[np.n
     """Each query's score for every candidate. A row may be changed, and is valid until the next is asked for."""
     step = max(1, min(BLOCK // vectors.offered, 256, len(queries)))
     block, blas = np.empty((step, vectors.offered), np.float32), ThreadpoolController().select(user_api="blas")
-    threads = min((library["num_threads"] for library in blas.info()), default=1)
+    threads = allowed_threads()
 
     def fill(units: np.ndarray, start: int) -> None:
         vectors.scores(units, start, block[: len(units), start : start + TILE])

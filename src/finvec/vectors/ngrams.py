@@ -1,12 +1,17 @@
 """Character n-grams, hashed exactly as fastText hashes them."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from finvec.parallel import allowed_threads
+
 END_OF_LINE = "</s>"
 """fastText's stand-in for a line break. It is no word, and has no n-grams."""
+SHARE = 2500
+"""Words that one thread sums at a time."""
 
 
 def _hash_chunk(words: Sequence[str], min_n: int, max_n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -51,6 +56,10 @@ class Subwords:
 
     def sums(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The sum of each word's n-gram vectors, and the number of its n-grams as a column."""
+        if len(words) > SHARE:
+            with ThreadPoolExecutor(allowed_threads()) as pool:
+                parts = list(pool.map(self.sums, (words[at : at + SHARE] for at in range(0, len(words), SHARE))))
+            return np.concatenate([sums for sums, _ in parts]), np.concatenate([counts for _, counts in parts])
         starts, rows = ngram_buckets(words, self.min_n, self.max_n, self.buckets)
         weights = np.ones(len(rows), np.float32)
         if self.used is not None:

@@ -23,8 +23,10 @@ def import_reference(path: Path, download: str | None, source: str, language: st
         return
     vectors.card = vectors.card | {"name": folder.name, "file": source}
     store.save(vectors, folder, forms=path / "forms.tsv" if path.is_dir() else None)
+    # Snakemake takes a small input with the same content for unchanged, so this must differ when the vectors do.
+    outcome = {"source": source, "sum": float(vectors.matrix.sum()), "words": digest(vectors.words)}
+    vectors = store.load(folder)  # which is mapped, and leaves the memory to the workers
     group_inflections(
         vectors.words, vectors.counts, vectors.language, vectors.token_options, folder / "inflections.tsv", workers
     )
-    # Snakemake takes a small input with the same content for unchanged, so this must differ when the vectors do.
-    write_json(status, {"source": source, "sum": float(vectors.matrix.sum()), "words": digest(vectors.words)})
+    write_json(status, outcome)
