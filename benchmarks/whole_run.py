@@ -31,7 +31,7 @@ class Watcher:
         for job in run.children():
             if found := re.search(r"scripts'?/(\w+)\.py (\S+)", " ".join(job.cmdline())):
                 name = f"{found[1]} {Path(found[2]).stem}"
-                seconds = time.perf_counter() - self.began.setdefault(name, time.perf_counter())
+                seconds = (now := time.perf_counter()) - self.began.setdefault(name, now)
                 self.jobs[name] = Cost(seconds, max(megabytes(job), self.jobs.get(name, Cost(0, 0)).megabytes))
 
 
