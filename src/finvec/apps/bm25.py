@@ -23,6 +23,10 @@ class WordCounts:
         self.words = list(numbers)
         self.matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(starts) - 1, len(numbers)))
 
+    def words_of(self, document: int) -> list[str]:
+        start, end = self.matrix.indptr[document : document + 2]
+        return [self.words[column] for column in np.unique(self.matrix.indices[start:end])]
+
     def totals(self) -> dict[str, int]:
         return dict(zip(self.words, np.bincount(self.matrix.indices).tolist()))
 

@@ -105,6 +105,10 @@ class SearchIndex:
         known = {column: row for column, row in enumerate(rows) if row is not None}
         return unit(self._counts.matrix[:, list(known)] @ unit(self.vectors.context[list(known.values())]))
 
+    @cached_property
+    def _with_known_words(self) -> np.ndarray:
+        return np.flatnonzero(self._centroids.any(1))
+
     def search(self, query: str, top: int = 10) -> Found:
         words = self._split(query)
         if not words:
@@ -124,15 +128,14 @@ class SearchIndex:
             # Nalisnick et al. (2016): the query's input vectors against the centroid of a document's output vectors.
             fit = self._centroids @ unit(np.array(inputs)).mean(0)
             # These cosines are mostly negative, so the 0 of a document with no known word would be among the best.
-            if (known := self._centroids.any(1)).any():
+            if len(known := self._with_known_words):
                 total[known] += DUAL_WEIGHT * (fit[known] - fit[known].min()) / (fit[known].std() or 1)
         searched = dict.fromkeys([*map(self._term, words), *(term for terms in near_words.values() for term in terms)])
-        having = {term: self._bm25.scores(term) > 0 for term in searched}
-        hits = [
-            Hit(self.documents[at], float(total[at]), [term for term in searched if having[term][at]])
-            for at in best(total, top)
-            if total[at] > 0
-        ]
+        hits = []
+        for at in best(total, top):
+            if total[at] > 0:
+                terms = set(map(self._terms.__getitem__, self._counts.words_of(at)))
+                hits.append(Hit(self.documents[at], float(total[at]), [term for term in searched if term in terms]))
         return Found(hits, near_words)
 
 
