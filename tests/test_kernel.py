@@ -1,8 +1,10 @@
 """The Numba kernels and the language model against plain NumPy and finite differences."""
 
+import itertools
 import os
 import shutil
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +16,13 @@ from scipy.stats import chisquare
 import finvec
 from finvec.config.models import Model
 from finvec.training import glove, nnlm
-from finvec.training.fast.engine import keep_chances, weights_by_distance
-from finvec.training.fast.kernel import Examples, Sampling, Scratch, Text, Weights, learn, plan, subsample
-from finvec.training.rows import padded
+from finvec.training.fast.engine import keep_chances, new_scratch, noise_of, weights_by_distance
+from finvec.training.fast.kernel import Weights, learn
+from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan, subsample
+from finvec.training.rows import TEAM, halve, padded, widen
 from finvec.training.sampling import alias_table
 
+Example = namedtuple("Example", "rows distances targets")
 DIM, WIDTH = 21, 6
 NGRAMS = [[10, 11], [11, 12, 13], *[[]] * 8]
 
@@ -30,18 +34,25 @@ def random_rows(count, rng):
 
 
 def weights_of(seed):
-    rng, starts = np.random.default_rng(seed), np.cumsum([0, *map(len, NGRAMS)])
-    ngram_rows, ones = np.array([10, 11, 11, 12, 13], np.int32), np.ones_like(padded(4, DIM))
-    return Weights(random_rows(14, rng), random_rows(10, rng), starts, ngram_rows, ones, 0.0)
+    rng = np.random.default_rng(seed)
+    return Weights(random_rows(14, rng), random_rows(10, rng), np.ones_like(padded(4, DIM)), 0.0)
+
+
+def apply_team(weights, bags, rounds, rate):
+    """`bags` has each member's input rows. The first is at distance 0, the next at 1, and so on up to 3."""
+    rows = np.array([row for bag in bags for row in bag], np.int32)
+    distances = np.array([min(at, 3) for bag in bags for at in range(len(bag))], np.int32)
+    examples = Bags(np.cumsum([0, *map(len, bags)]), rows, distances)
+    targets = Rounds(np.array([0, len(rounds)], np.int32), np.array(rounds, np.int32))
+    loss, predictions = learn(weights, examples, targets, rate, 1, new_scratch(DIM, len(rounds[0]) - TEAM))
+    assert predictions == len(rounds) * sum(map(bool, bags))
+    return loss
 
 
 def apply(weights, words, targets, rate):
-    """The first word is at distance 0, the next at 1, and so on."""
-    parts = [[0, 0], [len(words), len(targets)]], words, range(len(words)), targets
-    examples = Examples(*(np.array(part, np.int32) for part in parts))
-    return learn(
-        weights, examples, 1, rate, WIDTH - 1, Scratch(padded(2, DIM), np.zeros(WIDTH, np.float32), (0,) * WIDTH)
-    )
+    """One example, in a team whose other place is empty."""
+    bag = [row for word in words for row in (word, *NGRAMS[word])]
+    return apply_team(weights, [bag, []], [[right, 0, *noise] for right, *noise in targets], rate)
 
 
 def loss_of(hidden, outputs, row):
@@ -90,6 +101,38 @@ def test_update_follows_the_finite_differences_of_the_loss():
         np.testing.assert_allclose(before - after, slopes(lambda: loss_of(hidden, outputs, row), before), atol=3e-3)
 
 
+@pytest.mark.parametrize("negative", [1, 5, 20])
+def test_a_team_follows_the_finite_differences_of_the_loss_of_both_members(negative):
+    rng = np.random.default_rng(negative)
+    weights, noise = weights_of(0)._replace(outputs=random_rows(22, rng)), list(range(2, 2 + negative))
+    inputs, outputs = weights.inputs.astype(float), weights.outputs.astype(float)
+
+    def loss():
+        return loss_of(inputs[4], outputs, [0, *noise]) + loss_of(inputs[5], outputs, [1, *noise])
+
+    assert apply_team(weights, [[4], [5]], [[0, 1, *noise]], 1.0) == pytest.approx(loss(), rel=1e-3)
+    for before, after in ((inputs, weights.inputs), (outputs, weights.outputs)):
+        np.testing.assert_allclose(before - after, slopes(loss, before), atol=5e-3)
+
+
+def test_halved_rows_are_the_upper_16_bits_and_small_steps_add_up_in_them_without_bias():
+    """Each step is far below the last bit, so rounding to the nearest would never move a row."""
+    weights, inputs = weights_of(0), random_rows(20_000, np.random.default_rng(0))
+    before = (inputs.view(np.uint32) & 0xFFFF0000).view(np.float32)
+    halved, exact = halve(inputs), before.copy()
+    for rows in (halved, exact):
+        bags = Bags(np.arange(len(rows) + 1), np.arange(len(rows), dtype=np.int32), np.zeros(len(rows), np.int32))
+        teams = len(rows) // TEAM
+        rounds = Rounds(np.arange(teams + 1, dtype=np.int32), np.tile(np.int32([1, 1, 2]), (teams, 1)))
+        learn(weights._replace(inputs=rows, outputs=weights.outputs.copy()), bags, rounds, 1e-4, 1, new_scratch(DIM, 1))
+    widen(halved, inputs)
+    moves, expected = (inputs - before)[:, :DIM], (exact - before)[:, :DIM]
+    assert np.median(np.abs(moves)) == 0
+    errors = moves - expected
+    assert (np.abs(errors.mean(0)) < 4 * errors.std(0) / len(errors) ** 0.5).all()
+    assert (moves * np.sign(expected)).sum() == pytest.approx(np.abs(expected).sum(), rel=0.05)
+
+
 def test_weights_by_distance_and_decay_follow_the_finite_differences_of_the_loss():
     by_distance, words, row = random_rows(4, np.random.default_rng(1)), [4, 5, 6], [1, 2, 3, 4, 5, 6]
     weights = weights_of(0)._replace(by_distance=by_distance, decay=0.2)
@@ -122,33 +165,36 @@ def test_subsampling_keeps_each_word_as_often_as_gensim_would():
     theirs.build_vocab_from_freq(dict(zip("abcde", counts.tolist())))
     chances = theirs.wv.expandos["sample_int"] / 2**32
     ids = np.random.default_rng(0).permutation(np.repeat([-1, 0, 1, 2, 3, 4], [500, *counts])).astype(np.int32)
-    text = Text(np.empty_like(ids), np.empty_like(ids))
-    kept = subsample(ids, keep_chances(counts, 1e-2), np.uint64(1), text)
-    np.testing.assert_array_equal(text.words[:kept], ids[text.places[:kept]])
-    line_ends, *survivors = np.bincount(text.words[:kept] + 1)
+    text = subsample(ids, keep_chances(counts, 1e-2), np.uint64(1))
+    np.testing.assert_array_equal(text.words, ids[text.places])
+    line_ends, *survivors = np.bincount(text.words + 1)
     assert line_ends == 500
     deviations = np.sqrt(counts * chances * (1 - chances))
     assert (np.abs(survivors - counts * chances) <= 4 * deviations + 0.01).all()
 
 
-def examples_of(text, window, cbow=False, weights=(1.0,) * 9, shrink=False, places=None):
-    sampling = Sampling(np.zeros(1, np.uint32), alias_table(np.array(weights)), window, shrink, cbow, 2)
-    shapes = (50_001, 2), 50_000, 50_000, (50_000, WIDTH)
-    examples = Examples(*(np.zeros(shape, np.int32) for shape in shapes))
-    stretch = Text(np.array(text, np.int32), np.array(places or range(len(text)), np.int32))
-    count, _ = plan(stretch, 0, sampling, np.uint64(1), examples)
-    return examples, count
-
-
-def planned(text, window, **options):
-    examples, count = examples_of(text, window, **options)
-    spans = zip(examples.bounds[:count], examples.bounds[1:])
-    return [(examples.words[a:c].tolist(), examples.targets[b:d]) for (a, b), (c, d) in spans]
+def planned(text, window, cbow=False, weights=(1.0,) * 9, shrink=False, dropped=(), ngrams=None):
+    """For each example, in the order of their inputs: its input rows, their distances, and its rows of targets."""
+    keep = np.full(max(text) + 1, 2**32 - 1, np.uint32)
+    keep[list(dropped)] = 0
+    ngrams = ngrams or [[]] * len(keep)
+    listed = Ngrams(np.cumsum([0, *map(len, ngrams)]), np.array([row for rows in ngrams for row in rows], np.int32))
+    noise = Noise(alias_table(np.array(weights)), WIDTH - 1, 2, np.ones(1, np.uint64))
+    bags, rounds = plan(np.array(text, np.int32), listed, Sampling(keep, window, shrink, cbow), noise, np.uint64(1))
+    examples = []
+    for example, (first, stop) in enumerate(itertools.pairwise(bags.starts)):
+        team, member = divmod(example, TEAM)
+        targets = rounds.targets[
+            rounds.starts[team] : rounds.starts[team + 1], [member, *range(TEAM, TEAM + WIDTH - 1)]
+        ]
+        if stop > first:
+            examples.append(Example(bags.rows[first:stop].tolist(), bags.distances[first:stop].tolist(), targets))
+    return sorted(examples, key=lambda example: example.rows)
 
 
 def test_a_shrunk_window_is_even_on_both_sides_and_of_any_size_equally_often():
     sizes = []
-    for (centre,), targets in planned(range(5000), 4, shrink=True)[4:-4]:
+    for (centre,), _, targets in planned(range(5000), 4, shrink=True)[4:-4]:
         size = len(targets) // 2
         assert targets[:, 0].tolist() == [*range(centre - size, centre), *range(centre + 1, centre + size + 1)]
         sizes.append(size)
@@ -157,9 +203,17 @@ def test_a_shrunk_window_is_even_on_both_sides_and_of_any_size_equally_often():
 
 
 def test_distances_count_the_words_that_subsampling_dropped_up_to_the_window():
-    examples, _ = examples_of([5, 6, 7], 3, cbow=True, places=[0, 2, 7])
-    assert examples.words[:6].tolist() == [6, 7, 5, 7, 5, 6]
-    assert examples.distances[:6].tolist() == [2, 3, 2, 3, 3, 3]
+    examples = planned([5, 0, 6, 0, 0, 0, 0, 7], 3, cbow=True, dropped=[0])
+    assert [example[:2] for example in examples] == [([5, 6], [3, 3]), ([5, 7], [2, 3]), ([6, 7], [2, 3])]
+
+
+def test_a_word_brings_its_ngrams_at_its_own_distance():
+    examples = planned([0, 5, 1], 2, cbow=True, ngrams=NGRAMS)
+    assert [example[:2] for example in examples] == [
+        ([0, 10, 11, 1, 11, 12, 13], [1] * 7),
+        ([0, 10, 11, 5], [2, 2, 2, 1]),
+        ([5, 1, 11, 12, 13], [1, 2, 2, 2, 2]),
+    ]
 
 
 def test_windows_stop_at_line_ends():
@@ -167,15 +221,30 @@ def test_windows_stop_at_line_ends():
         [0, 1, 2, 3, -1, 4, -1, 5, 6],
         [([0], [1, 2]), ([1], [0, 2, 3]), ([2], [0, 1, 3]), ([3], [1, 2]), ([5], [6]), ([6], [5])],
     )
-    assert [(words, targets[:, 0].tolist()) for words, targets in planned(text, 2)] == windows
-    assert [(targets[:, 0].tolist(), words) for words, targets in planned(text, 2, cbow=True)] == windows
+    assert [(words, targets[:, 0].tolist()) for words, _, targets in planned(text, 2)] == windows
+    assert sorted((targets[:, 0].tolist(), words) for words, _, targets in planned(text, 2, cbow=True)) == windows
 
 
 def test_every_noise_column_has_the_noise_distribution():
     weights = np.array([50, 20, 10, 10, 5, 3, 1, 0.5, 0.5])
-    noise = np.concatenate([targets for _, targets in planned([0] * 20_000, 1, weights=weights)])[:, 1:]
+    noise = np.concatenate([example.targets for example in planned([0] * 20_000, 1, weights=weights)])[:, 1:]
     for column in noise.T:
         assert chisquare(np.bincount(column), weights / 100 * len(column)).pvalue > 1e-3
+
+
+def test_noise_comes_evenly_and_no_example_meets_a_draw_twice():
+    """With more words than draws, independent draws would repeat thousands of them."""
+    examples = planned(range(3000), 4, weights=np.ones(100_000), shrink=True)
+    for example in examples:
+        assert len(np.unique(example.targets[:, 1:])) == example.targets[:, 1:].size
+    uses = np.bincount(np.concatenate([example.targets[:, 1:].ravel() for example in examples]))
+    assert uses.max() == TEAM * 3  # five columns, two of them fresh
+
+
+@pytest.mark.parametrize(("rate", "uses"), [(0.001, 12), (0.025, 12), (0.05, 6), (0.1, 3), (0.5, 2)])
+def test_a_noise_word_serves_fewer_predictions_at_a_higher_rate(rate, uses):
+    settings = Model(name="m", method="word2vec", negative=12, learning_rate=rate).training()
+    assert TEAM * 12 / noise_of(np.ones(5), settings).fresh == uses
 
 
 @pytest.mark.parametrize("count", [2.0, 50.0])
@@ -220,15 +289,15 @@ def test_language_model_gradients_match_finite_differences_of_bengios_score():
 
 
 def test_the_updates_are_right_on_a_processor_without_vector_extensions():
-    tests = "thesiss_equations or finite_differences_of_the_loss"
+    tests = "thesiss_equations or finite_differences_of_the_loss or halved_rows"
     generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
-    assert "14 passed" in call(sys.executable, "-m", "pytest", "-n0", __file__, "-k", tests, env=generic).stdout
+    assert "18 passed" in call(sys.executable, "-m", "pytest", "-n0", __file__, "-k", tests, env=generic).stdout
 
 
 def test_an_edit_to_the_row_operations_reaches_a_cached_kernel(tmp_path):
-    for name in ("rows.py", "sampling.py"):
+    for name in ("compiled.py", "rows.py"):
         shutil.copy(Path(finvec.__file__).with_name("training") / name, tmp_path)
-    program = "import rows\n@rows.kernel\ndef lanes(): return rows.LANES\nprint(lanes())"
+    program = "import compiled, rows\n@compiled.kernel\ndef lanes(): return rows.LANES\nprint(lanes())"
     (tmp_path / "main.py").write_text(program, encoding="utf-8")
     assert call(sys.executable, "-B", "main.py", cwd=tmp_path).stdout == "16\n"
     rows = tmp_path / "rows.py"

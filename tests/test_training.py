@@ -258,6 +258,11 @@ def test_the_recipe_best_finds_the_demos_synonyms_and_answers_a_new_compound(dem
     assert model.tokenizer("Keski-Suomen linja-auto EU:n") == ["keski-suomen", "linja-auto", "eu:n"]
 
 
+def test_the_language_model_is_the_same_on_any_number_of_cores(corpus, tmp_path):
+    one, four = (make_model(corpus, tmp_path / str(cores), cores, method="nnlm", dim=8, epochs=1) for cores in (1, 4))
+    np.testing.assert_array_equal(finvec.load(one).matrix, finvec.load(four).matrix)
+
+
 def started_from(init, corpus, folder, **settings):
     settings = Model(name="m", **{"method": "word2vec", "dim": 24, "epochs": 1} | settings).training()
     return train_model(Task(TokenizedCorpus(corpus), settings, 1, folder, "m", init))
@@ -275,9 +280,11 @@ def test_training_starts_in_the_directions_of_init(corpus, tmp_path, settings):
 
 
 def test_a_trained_start_is_ahead_of_a_random_one(corpus, tmp_path, word_model):
-    fresh, started = (started_from(init, corpus, tmp_path) for init in (None, finvec.load(word_model)))
+    """At a tenth of the usual rate, one epoch is too little to learn the synonyms from nothing."""
+    starts = None, finvec.load(word_model)
+    fresh, started = (started_from(init, corpus, tmp_path, learning_rate=0.0025) for init in starts)
     scores = [evaluate_models([model], read_test([DEMO_PAIRS], "demo")).scores()[0].value for model in (fresh, started)]
-    assert scores[1] > scores[0] + 10
+    assert scores[1] > scores[0] + 30
 
 
 def test_an_init_of_another_length_or_language_is_refused(corpus, tmp_path, word_model):

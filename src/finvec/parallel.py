@@ -5,13 +5,15 @@ import multiprocessing
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from threading import Thread
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 MOST_WORKERS = 8
+BLOCK_ROWS = 2500
+WAITING_PER_WORKER, MOST_WAITING = 3, 48
 
 
 def available_cores() -> int:
@@ -38,6 +40,15 @@ def allowed_threads() -> int:
     )
 
 
+def in_blocks(function: Callable[[slice], R], rows: int) -> list[R]:
+    """Call `function` for each block of so many rows, on threads. NumPy lets them run side by side."""
+    blocks = [slice(start, min(start + BLOCK_ROWS, rows)) for start in range(0, rows, BLOCK_ROWS)]
+    if len(blocks) <= 1:
+        return list(map(function, blocks))
+    with ThreadPoolExecutor(allowed_threads()) as pool:
+        return list(pool.map(function, blocks))
+
+
 def end_with_parent() -> None:
     """The workers of a killed process would wait for work for ever."""
 
@@ -49,15 +60,20 @@ def end_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
+def map_ahead(pool: Executor, function: Callable[[T], R], batches: Iterator[T], workers: int) -> Iterator[R]:
+    """Like `pool.map`, holding only a few batches at a time."""
+    waiting: deque[Future[R]] = deque()
+    for batch in batches:
+        waiting.append(pool.submit(function, batch))
+        if len(waiting) > min(WAITING_PER_WORKER * workers, MOST_WAITING):
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
+
+
 def ordered_map(function: Callable[[T], R], batches: Iterator[T], workers: int) -> Generator[R, None, None]:
-    """Like `map`, holding only a few batches at a time."""
+    """`map_ahead` in worker processes."""
     # A small job is done before workers would have started.
     yield from map(function, itertools.islice(batches, None if workers == 1 else 2))
     with ProcessPoolExecutor(workers, initializer=end_with_parent) as pool:
-        waiting: deque[Future[R]] = deque()
-        for batch in batches:
-            waiting.append(pool.submit(function, batch))
-            if len(waiting) > min(3 * workers, 48):
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        yield from map_ahead(pool, function, batches, workers)

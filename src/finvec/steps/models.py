@@ -18,6 +18,10 @@ from finvec.vectors import store
 if TYPE_CHECKING:
     from finvec.vectors.model import Vectors
 
+TRAINER_VERSIONS = {"nnlm": 2}
+"""Raise a method's version, from 1, when its stored trainings should be done again: when a change to its trainer makes
+other vectors than another seed would."""
+
 
 def files_read(corpus: TokenizedCorpus, settings: Training) -> list[Path]:
     """The files of a corpus on which a training depends. The vocabulary follows from the text."""
@@ -58,9 +62,8 @@ class Train(Step):
 
     @cached_property
     def key(self) -> str:
-        return training_key(
-            self.settings, self.identity(), self.start.files.checksum if self.start else None, self.VERSION
-        )
+        start = self.start.files.checksum if self.start else None
+        return training_key(self.settings, self.identity(), start, TRAINER_VERSIONS.get(self.settings.method, 1))
 
     @property
     def place(self) -> Stored:

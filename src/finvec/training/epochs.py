@@ -2,26 +2,50 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
+from finvec.config.training import Training
 from finvec.progress import log, progress
 from finvec.training.checkpoints import Checkpoints
 from finvec.training.task import Task
 from finvec.vectors.card import Card
 
-Step = Callable[[int, int, float, np.uint64], tuple[float, int]]
-"""Trains on the items from a start to a stop, given the share of training done and a seed.
-Returns the summed loss and the number of its terms."""
-
 SHORTEST_STRETCH, LONGEST_STRETCH = 500, 10_000
 STRETCHES_WANTED = 100
 """In an epoch, so that a small corpus too is shuffled and shared between threads."""
 MULTIPLICATIONS_PER_STRETCH = 500_000_000
-"""This keeps a stretch well under a second, so that Ctrl-C is felt at once."""
+MULTIPLICATIONS_PER_SHIFT, STRETCHES_PER_SHIFT = 4_000_000_000, 32
+"""At most. A shift is what a thread does between two visits to Python, where threads wait for each other. These keep
+it well under a second, so that Ctrl-C is felt at once."""
 PROBED_STRETCHES = 16
+
+
+class Stretches(NamedTuple):
+    """Runs of items, in the order in which they are trained on."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    done: np.ndarray
+    """The share of the training that comes before each."""
+    seeds: np.ndarray
+
+
+Step = Callable[[Stretches], tuple[float, int]]
+"""Trains on some stretches. Returns the summed loss and the number of its terms."""
+
+
+def one_by_one(train: Callable[[int, int, float, np.uint64], tuple[float, int]]) -> Step:
+    """The step that calls `train` with the start, stop, share done and seed of each stretch."""
+
+    def step(stretches: Stretches) -> tuple[float, int]:
+        losses, terms = zip(*map(train, *stretches))
+        return sum(losses), sum(terms)
+
+    return step
 
 
 def _stretch_length(items: int, cost: int) -> int:
@@ -29,10 +53,28 @@ def _stretch_length(items: int, cost: int) -> int:
     return max(1, min(wanted, LONGEST_STRETCH, MULTIPLICATIONS_PER_STRETCH // cost))
 
 
-def _probe_loss(pool: ThreadPoolExecutor, probe: Step, items: int, stretch: int) -> tuple[float, int]:
-    starts = range(0, items, max(stretch, items // PROBED_STRETCHES))
-    losses = list(pool.map(lambda start: probe(start, min(start + stretch, items), 1, np.uint64(start)), starts))
-    return sum(loss for loss, _ in losses), sum(terms for _, terms in losses)
+def _shuffled(items: int, length: int, settings: Training, epoch: int) -> Stretches:
+    rng = np.random.default_rng([settings.seed, epoch])
+    starts = rng.permutation(np.arange(0, items, length))
+    done = (epoch + np.arange(len(starts)) / len(starts)) / settings.epochs
+    seeds = rng.integers(2**64, size=len(starts), dtype=np.uint64)
+    return Stretches(starts, np.minimum(starts + length, items), done, seeds)
+
+
+def _shifts(stretches: Stretches, longest: int, threads: int) -> Iterator[Stretches]:
+    """They get shorter toward the end of an epoch, so that all threads finish together."""
+    first, count = 0, len(stretches.starts)
+    while first < count:
+        size = max(1, min(longest, (count - first) // (2 * threads)))
+        yield Stretches(*(column[first : first + size] for column in stretches))
+        first += size
+
+
+def _probe_loss(pool: ThreadPoolExecutor, probe: Step, items: int, length: int) -> tuple[float, int]:
+    starts = np.arange(0, items, max(length, items // PROBED_STRETCHES))
+    stretches = Stretches(starts, np.minimum(starts + length, items), np.ones(len(starts)), starts.astype(np.uint64))
+    losses, terms = zip(*pool.map(probe, _shifts(stretches, longest=1, threads=1)))
+    return sum(losses), sum(terms)
 
 
 def run_epochs(
@@ -50,22 +92,19 @@ def run_epochs(
         log.info("%s: resuming after epoch %d", task.label, len(history.loss))
     seconds_before, began = history.seconds, time.perf_counter()
     epochs, stretch = task.settings.epochs, _stretch_length(items, cost)
+    longest_shift = min(STRETCHES_PER_SHIFT, MULTIPLICATIONS_PER_SHIFT // (stretch * cost))
     pool = ThreadPoolExecutor(task.threads)
     try:
         with progress(task.label, epochs * items, " items", initial=len(history.loss) * items) as bar:
             for epoch in range(len(history.loss), epochs):
-                rng = np.random.default_rng([task.settings.seed, epoch])
-                starts = rng.permutation(np.arange(0, items, stretch))
-                stops = np.minimum(starts + stretch, items)
-                done = (epoch + np.arange(len(starts)) / len(starts)) / epochs
-                seeds = rng.integers(2**64, size=len(starts), dtype=np.uint64)
+                shifts = list(_shifts(_shuffled(items, stretch, task.settings, epoch), longest_shift, task.threads))
                 total, terms = 0.0, 0
-                for size, (loss, count) in zip(stops - starts, pool.map(step, starts, stops, done, seeds)):
+                for shift, (loss, count) in zip(shifts, pool.map(step, shifts)):
                     if not math.isfinite(loss):
                         raise task.diverged()
                     total += loss
                     terms += count
-                    bar.update(int(size))
+                    bar.update(int((shift.stops - shift.starts).sum()))
                 if probe:
                     total, terms = _probe_loss(pool, probe, items, stretch)
                 history.loss.append(round(float(total / max(terms, 1)), 6))

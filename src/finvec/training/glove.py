@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from finvec.training.compiled import kernel
 from finvec.training.cooccurrence import count_contexts
-from finvec.training.epochs import run_epochs
-from finvec.training.rows import add, assign, dot, kernel, padded, prefetch, randomize
+from finvec.training.epochs import one_by_one, run_epochs
+from finvec.training.rows import add, assign, dot, padded, prefetch, randomize
 from finvec.training.sampling import below, random_bits
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
@@ -58,12 +59,12 @@ def train(task: Task) -> Vectors:
     cells = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(matrix.indptr)), matrix.indices, matrix.data
     _shuffle(cells, np.uint64(s.seed))
     rows, state = padded(2 * len(words), s.dim), padded(2 * len(words), 3)
-    randomize(rows, s.dim, 0.5 / s.dim, np.random.default_rng(s.seed))
+    randomize(rows, s.dim, 0.5 / s.dim, s.seed)
     state[:, [BIAS_SQUARES, ROW_SQUARES]] = 1
 
     def step(start: int, stop: int, _done: float, _seed: np.uint64) -> tuple[float, int]:
         part = cells[0][start:stop], cells[1][start:stop], cells[2][start:stop]
         return learn(rows, state, part, s.learning_rate, s.x_max, padded(2, s.dim)), int(stop - start)
 
-    card = run_epochs(task, [rows, state], len(cells[0]), 7 * s.dim, step)
+    card = run_epochs(task, [rows, state], len(cells[0]), 7 * s.dim, one_by_one(step))
     return Vectors(words, rows[: len(words), : s.dim] + rows[len(words) :, : s.dim], card, counts)

@@ -25,7 +25,7 @@ NEW_PAIR_SHARE, WINDOW_POWER = 0.4, 0.8
 BYTES_PER_PAIR = {"ppmi": 30, "glove": 20}
 LSA_BYTES_PER_TOKEN = 25
 
-NANOSECONDS_PER_SCORE = {"fast": 16, "gensim": 140, "fasttext": 190, "nnlm": 40}
+NANOSECONDS_PER_SCORE = {"fast": 11, "gensim": 140, "fasttext": 190, "nnlm": 40}
 """One thread's time to score a word and update it, for very short vectors, on the machine of docs/performance.md."""
 DOUBLING_DIM = 150
 """The length of vector at which that time has doubled."""
@@ -95,10 +95,15 @@ def _nanoseconds_per_token(settings: Training) -> float:
     return scores * slowdown * NANOSECONDS_PER_SCORE[settings.engine or settings.method]
 
 
+def usable_threads(settings: Training, threads: int) -> int:
+    """Every example of `nnlm` moves the whole hidden layer, so a second thread's steps are stale, and it learns less."""
+    return 1 if settings.method == "nnlm" else threads
+
+
 def expected_seconds(words: int, settings: Training, threads: int) -> float:
     """About how long a training on a corpus of so many words takes."""
     nanoseconds = words * _nanoseconds_per_token(settings) * (1 + settings.dim / DOUBLING_DIM)
-    return nanoseconds / 1e9 / threads**THREAD_POWER
+    return nanoseconds / 1e9 / usable_threads(settings, threads) ** THREAD_POWER
 
 
 def runtime_minutes(corpus: TokenizedCorpus, settings: Training, threads: int) -> int:

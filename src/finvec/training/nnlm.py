@@ -7,15 +7,14 @@ direct connections are left out. The model's vectors are the rows of C.
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from finvec.training.compiled import kernel
 from finvec.training.encoding import END, encode
-from finvec.training.epochs import run_epochs
-from finvec.training.rows import kernel
+from finvec.training.epochs import one_by_one, run_epochs
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 
-BATCH = 512
+BATCH = 256
 HIDDEN_RATE = 0.2
 """H and d take smaller steps than the words' rows, since every example moves them."""
 
@@ -101,6 +100,6 @@ def train(task: Task) -> Vectors:
             total += loss
         return total, len(places)
 
-    with threadpool_limits(1):  # each of our threads does its own products
-        card = run_epochs(task, [*net, *squares], len(ids), s.hidden * (s.window * s.dim + s.negative), step)
+    cost = s.hidden * (s.window * s.dim + s.negative)
+    card = run_epochs(task, [*net, *squares], len(ids), cost, one_by_one(step))
     return Vectors(words, net.C[:-1], card, counts)

@@ -3,6 +3,7 @@
 import importlib
 import platform
 import time
+from dataclasses import replace
 from importlib.metadata import version
 
 import numpy as np
@@ -10,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from finvec import __version__
 from finvec.errors import FinvecError
-from finvec.training.needs import require_memory
+from finvec.training.needs import require_memory, usable_threads
 from finvec.training.task import Task
 from finvec.vectors.card import Card, ModelSettings
 from finvec.vectors.model import Vectors
@@ -30,6 +31,7 @@ TRAINERS = {
 def train_model(task: Task) -> Vectors:
     start = time.perf_counter()
     settings = task.settings
+    task = replace(task, threads=usable_threads(settings, task.threads))
     if np.count_nonzero(task.corpus.counts() >= settings.min_count) < 2:
         raise FinvecError(
             f"{task.label}: the corpus is too small: not even two words occur `min_count` ({settings.min_count}) times"
@@ -41,7 +43,7 @@ def train_model(task: Task) -> Vectors:
     trainer = importlib.import_module(f"finvec.training.{module}")
     with threadpool_limits(task.threads):
         vectors: Vectors = trainer.train(task)
-    if not np.isfinite(vectors.norms).all() or not np.isfinite(vectors.matrix.sum()):
+    if not np.isfinite(vectors.norms).all():
         raise task.diverged()
 
     seconds_before_resuming = vectors.about.train_seconds

@@ -1,18 +1,19 @@
 """Random numbers inside kernels, and noise words in constant time by Walker's alias method."""
 
 import numpy as np
-from numba import njit
 
-from finvec.training.rows import kernel
+from finvec.training.compiled import allocating_kernel, kernel
 
 LOW = np.uint64(0xFFFFFFFF)
 HALF = np.uint64(32)
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""2^64 divided by the golden ratio. Its multiples, modulo 2^64, spread as evenly as any number's can."""
 
 
 @kernel
 def random_bits(seed: np.uint64, counter: int) -> np.uint64:
     """The counter-th number of a SplitMix64 sequence. Having no state, draws need not wait for each other."""
-    bits = seed + np.uint64(counter) * np.uint64(0x9E3779B97F4A7C15)
+    bits = seed + np.uint64(counter) * GOLDEN
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
@@ -24,7 +25,7 @@ def below(bits: np.uint64, bound: int) -> np.int64:
     return np.int64(((bits >> HALF) * np.uint64(bound)) >> HALF)
 
 
-@njit(cache=True)
+@allocating_kernel
 def alias_table(weights: np.ndarray) -> np.ndarray:
     """For each word: its share of its own slot, out of 2^32; itself; and the word that has the rest."""
     mass = weights * (len(weights) / weights.sum())
@@ -41,7 +42,14 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def draw(table: np.ndarray, bits: np.uint64) -> np.int64:
-    slot = below(bits, len(table))
+def noise_word(table: np.ndarray, number: np.uint64) -> np.uint32:
+    """The number-th word of an endless sequence in which each word has its share, and comes at nearly even intervals.
+
+    Independent draws would come in clumps and leave long gaps, which shakes a word's row the more, the more predictions
+    a draw serves.
+    """
+    fraction, slots = number * GOLDEN, np.uint64(len(table))
+    point = (fraction >> HALF) * slots + (((fraction & LOW) * slots) >> HALF)  # the slot, and 32 bits of where in it
+    slot = point >> HALF
     # Choosing by address rather than by branch, which would be mispredicted half the time and stall the next draws.
-    return np.int64(table[np.uint64(slot), np.uint64(1) + np.uint64((bits & LOW) >= table[np.uint64(slot), 0])])
+    return table[slot, np.uint64(1) + np.uint64((point & LOW) >= table[slot, 0])]

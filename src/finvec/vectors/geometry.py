@@ -6,7 +6,7 @@ import numpy as np
 def lengths(matrix: np.ndarray) -> np.ndarray:
     """The length of each row, with 1 for a row of zeros so that it can be divided by."""
     norms = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))
-    return np.where(norms > 0, norms, np.float32(1))
+    return np.where(norms == 0, np.float32(1), norms)
 
 
 def unit(matrix: np.ndarray) -> np.ndarray:

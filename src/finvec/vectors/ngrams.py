@@ -1,18 +1,14 @@
 """Character n-grams, hashed exactly as fastText hashes them."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from finvec.parallel import allowed_threads
+from finvec.parallel import BLOCK_ROWS, in_blocks
 
 END_OF_LINE = "</s>"
 """fastText's stand-in for a line break. It is no word, and has no n-grams."""
-SHARE = 2500
-"""Words that one thread sums at a time."""
-HASHED_AT_A_TIME, COMPOSED_AT_A_TIME = 10_000, 20_000
 FNV_OFFSET, FNV_PRIME = 2166136261, 16777619
 """The constants of the 32-bit hash FNV-1a."""
 
@@ -42,8 +38,7 @@ def _hash_chunk(words: Sequence[str], min_n: int, max_n: int) -> tuple[np.ndarra
 
 def ngram_buckets(words: Sequence[str], min_n: int, max_n: int, buckets: int) -> tuple[np.ndarray, np.ndarray]:
     """The buckets of word i are `ids[starts[i]:starts[i + 1]]`. Returns `starts, ids`."""
-    firsts = range(0, len(words), HASHED_AT_A_TIME)
-    chunks = [_hash_chunk(words[first : first + HASHED_AT_A_TIME], min_n, max_n) for first in firsts]
+    chunks = in_blocks(lambda rows: _hash_chunk(words[rows], min_n, max_n), len(words))
     starts = np.concatenate([[0], *(sizes for sizes, _ in chunks)]).cumsum()
     return starts, np.concatenate([(hashes % np.uint32(buckets)).view(np.int32) for _, hashes in chunks])
 
@@ -61,9 +56,8 @@ class Subwords:
 
     def sums(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The sum of each word's n-gram vectors, and the number of its n-grams as a column."""
-        if len(words) > SHARE:
-            with ThreadPoolExecutor(allowed_threads()) as pool:
-                parts = list(pool.map(self.sums, (words[at : at + SHARE] for at in range(0, len(words), SHARE))))
+        if len(words) > BLOCK_ROWS:
+            parts = in_blocks(lambda rows: self.sums(words[rows]), len(words))
             return np.concatenate([sums for sums, _ in parts]), np.concatenate([counts for _, counts in parts])
         starts, rows = ngram_buckets(words, self.min_n, self.max_n, self.buckets)
         weights = np.ones(len(rows), np.float32)
@@ -79,6 +73,9 @@ class Subwords:
 
     def compose(self, words: Sequence[str], own: np.ndarray) -> None:
         """Turn each word's own row into its vector, the mean of that row and its n-grams', in place."""
-        for at in range(0, len(words), COMPOSED_AT_A_TIME):
-            sums, counts = self.sums(words[at : at + COMPOSED_AT_A_TIME])
-            own[at : at + len(sums)] = (own[at : at + len(sums)] + sums) / (counts + 1)
+
+        def compose_block(rows: slice) -> None:
+            sums, counts = self.sums(words[rows])
+            own[rows] = (own[rows] + sums) / (counts + 1)
+
+        in_blocks(compose_block, len(words))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from finvec.steps.base import Step
 from finvec.steps.models import Train
 from finvec.storage.places import Place
-from finvec.training.needs import expected_seconds, machine_mb, memory_mb, runtime_minutes
+from finvec.training.needs import expected_seconds, machine_mb, memory_mb, runtime_minutes, usable_threads
 from finvec.workflow.jobs import Jobs, Snakemake, output_of
 
 GIGABYTE = 1e9
@@ -55,7 +55,7 @@ class Needs:
             step = self._jobs.step_of(output_of(place, wildcards))
             assert isinstance(step, Train)
             seconds = expected_seconds(step.tokenize.corpus.stats.words.kept, step.settings, 1)
-            return 1 if seconds < SHORT_TRAINING_SECONDS else cores
+            return 1 if seconds < SHORT_TRAINING_SECONDS else usable_threads(step.settings, cores)
 
         return threads
 

@@ -1,24 +1,25 @@
 """Set the kernel up for a task, and make a model of what it learned."""
 
-import math
-
 import numpy as np
 
 from finvec.config.training import Training
-from finvec.training.encoding import encode, stretch
-from finvec.training.epochs import run_epochs
-from finvec.training.fast.kernel import Examples, Sampling, Scratch, Text, Weights, subsample, train_text
-from finvec.training.rows import padded, randomize
+from finvec.parallel import in_blocks
+from finvec.training.encoding import encode, encoded
+from finvec.training.epochs import Stretches, run_epochs
+from finvec.training.fast.kernel import Schedule, Scratch, Weights, compose, train_stretches
+from finvec.training.fast.plan import Ngrams, Noise, Sampling
+from finvec.training.rows import TEAM, halve, padded, randomize, widen
 from finvec.training.sampling import alias_table
 from finvec.training.start import starting_rows
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords, ngram_buckets
 
-PLANNED = 2048
-"""Predictions planned at a time."""
-REUSE = 3
-"""Predictions that one noise word serves, in different windows, while its row is still in the cache."""
+NOISE_PUSH = 0.3
+"""The learning rate times the number of predictions that one noise word serves. Twice this loses synonyms."""
+MOST_REUSE = 12
+MULTIPLICATIONS_PER_SCORE = 3
+"""In each dimension: for the score, and for the step of each of its two vectors."""
 NEAREST_WEIGHT = 1.5
 LONGEST_REACH = 3
 """In windows. These two give `positional` the shape that such weights took when they were learned."""
@@ -30,19 +31,19 @@ def keep_chances(counts: np.ndarray, sample: float) -> np.ndarray:
     return (np.minimum(np.sqrt(ratio) + ratio, 1) * (2**32 - 1)).astype(np.uint32)
 
 
-def _ngram_rows(task: Task) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _ngram_rows(task: Task) -> tuple[Ngrams, np.ndarray]:
     """Each word's n-gram rows, which follow the words' own, and the buckets that they stand for.
 
     Only the buckets that some word uses get a row.
     """
     s, (words, _) = task.settings, task.vocabulary
     if not s.max_n:
-        return np.zeros(len(words) + 1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32)
+        return Ngrams(np.zeros(len(words) + 1, np.int64), np.zeros(0, np.int32)), np.zeros(0, np.int32)
     starts, buckets = ngram_buckets(words, s.min_n, s.max_n, s.buckets)
     in_use = np.zeros(s.buckets, bool)
     in_use[buckets] = True
     rows = np.cumsum(in_use, dtype=np.int32) + np.int32(len(words) - 1)
-    return starts, rows[buckets], np.flatnonzero(in_use).astype(np.int32)
+    return Ngrams(starts, rows[buckets]), np.flatnonzero(in_use).astype(np.int32)
 
 
 def weights_by_distance(settings: Training) -> np.ndarray:
@@ -62,54 +63,60 @@ def weights_by_distance(settings: Training) -> np.ndarray:
     return weights
 
 
-def _first_weights(task: Task, ngram_starts: np.ndarray, ngram_rows: np.ndarray, buckets: int) -> Weights:
+def _first_weights(task: Task, ngrams: Ngrams, buckets: int) -> tuple[np.ndarray, np.ndarray]:
+    """The input rows and the output rows."""
     s, (words, _) = task.settings, task.vocabulary
     inputs, outputs = padded(len(words) + buckets, s.dim), padded(len(words), s.dim)
-    randomize(inputs, s.dim, 1 / s.dim, np.random.default_rng(s.seed))
+    randomize(inputs, s.dim, 1 / s.dim, s.seed)
     if task.init is not None:
         start = starting_rows(task.init, words, s.dim, task.label)
-        bag_sizes = 1 + np.diff(ngram_starts)[start.rows, None]  # a word is the mean of its bag
+        bag_sizes = 1 + np.diff(ngrams.starts)[start.rows, None]  # a word is the mean of its bag
         inputs[start.rows, : s.dim] = start.inputs * bag_sizes
         outputs[start.rows, : s.dim] = start.outputs
-    return Weights(inputs, outputs, ngram_starts, ngram_rows, weights_by_distance(s), float(s.weight_decay))
+    return inputs, outputs
+
+
+def noise_of(counts: np.ndarray, settings: Training) -> Noise:
+    """A noise word serves several predictions, in different windows, while its row is still in the cache."""
+    reuse = min(NOISE_PUSH / settings.learning_rate, MOST_REUSE)
+    fresh = min(max(round(TEAM * settings.negative / reuse), 1), settings.negative)
+    first_number = np.random.default_rng(settings.seed).integers(2**64, size=1, dtype=np.uint64)
+    return Noise(alias_table(counts.astype(float) ** settings.noise_exponent), settings.negative, fresh, first_number)
+
+
+def new_scratch(dim: int, negative: int) -> Scratch:
+    return Scratch(padded(TEAM, dim), padded(TEAM, dim), padded(TEAM, 1 + negative), (0,) * negative)
 
 
 def train(task: Task) -> Vectors:
     s, (words, counts) = task.settings, task.vocabulary
-    starts, rows, used = _ngram_rows(task)
-    weights = _first_weights(task, starts, rows, len(used))
+    ngrams, used = _ngram_rows(task)
+    inputs, outputs = _first_weights(task, ngrams, len(used))
+    # A word with n-grams has dozens of rows to fetch, and their mean evens out the rounding of each.
+    learned = halve(inputs) if len(used) else inputs
+    weights = Weights(learned, outputs, weights_by_distance(s), float(s.weight_decay))
     length = len(encode(task))
-    noise = alias_table(counts.astype(float) ** s.noise_exponent)
-    cbow = s.architecture == "cbow"
-    fresh = math.ceil(s.negative / REUSE)
-    sampling = Sampling(keep_chances(counts, s.sample), noise, s.window, s.shrink_windows, cbow, fresh)
-    room, width = PLANNED + 2 * s.window, s.negative + 1
+    sampling = Sampling(keep_chances(counts, s.sample), s.window, s.shrink_windows, s.architecture == "cbow")
+    noise = noise_of(counts, s)
+    schedule = Schedule(float(s.learning_rate), max(s.learning_rate - s.min_learning_rate, 0.0), float(s.decay))
 
-    def run(start: int, stop: int, rate: float, seed: np.uint64) -> tuple[float, int]:
-        text = Text(np.empty(stop - start, np.int32), np.empty(stop - start, np.int32))
-        kept = subsample(stretch(task, start, stop), sampling.keep, seed, text)
-        examples = Examples(
-            bounds=np.zeros((room + 1, 2), np.int32),
-            words=np.empty(room, np.int32),
-            distances=np.empty(room, np.int32),
-            targets=np.empty((room, width), np.int32),
-        )
-        scratch = Scratch(padded(2, s.dim), np.empty(width, np.float32), (0,) * width)
-        return train_text(Text(text.words[:kept], text.places[:kept]), weights, sampling, rate, seed, examples, scratch)
+    def run(stretches: Stretches, noise: Noise, schedule: Schedule) -> tuple[float, int]:
+        scratch = new_scratch(s.dim, s.negative)
+        return train_stretches(encoded(task), stretches, weights, ngrams, sampling, noise, schedule, scratch)
 
-    def step(start: int, stop: int, done: float, seed: np.uint64) -> tuple[float, int]:
-        fall = max(s.learning_rate - s.min_learning_rate, 0)
-        return run(start, stop, s.learning_rate - fall * done**s.decay, seed)
+    def step(stretches: Stretches) -> tuple[float, int]:
+        return run(stretches, noise, schedule)
 
-    def probe(start: int, stop: int, _done: float, seed: np.uint64) -> tuple[float, int]:
+    def probe(stretches: Stretches) -> tuple[float, int]:
         """The loss met while training flatters a high rate, which fits each sentence as it goes."""
-        return run(start, stop, 0.0, seed)
+        same_noise = noise._replace(next_number=stretches.seeds[:1].copy())
+        return run(stretches, same_noise, schedule._replace(first=0.0, fall=0.0))
 
-    card = run_epochs(task, [weights.inputs, weights.outputs], length, 3 * s.dim * s.window * width, step, probe)
-    vectors = Vectors(words, weights.inputs[: len(words), : s.dim], card, counts, weights.outputs[:, : s.dim])
+    cost = MULTIPLICATIONS_PER_SCORE * s.dim * s.window * (1 + s.negative)
+    card = run_epochs(task, [inputs, outputs, noise.next_number], length, cost, step, probe)
+    vectors = Vectors(words, inputs[: len(words), : s.dim], card, counts, outputs[:, : s.dim])
     if len(used):
-        Subwords(s.min_n, s.max_n, s.buckets, weights.inputs[len(words) :], used).compose(
-            words, weights.inputs[: len(words)]
-        )
-        vectors.subwords = Subwords(s.min_n, s.max_n, s.buckets, weights.inputs[len(words) :, : s.dim], used)
+        widen(learned, inputs)
+        in_blocks(lambda block: compose(inputs, ngrams, block.start, block.stop), len(words))
+        vectors.subwords = Subwords(s.min_n, s.max_n, s.buckets, inputs[len(words) :, : s.dim], used)
     return vectors

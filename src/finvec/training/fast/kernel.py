@@ -1,16 +1,17 @@
 """Negative sampling for Word2vec and FastText, skip-gram and CBOW.
 
 `plan` turns text into examples, and `learn` applies them. Knowing its next rows lets `learn` fetch them while it
-computes, which is where most of the speed comes from: training waits on memory, not on arithmetic.
+computes: training waits on memory more than on arithmetic.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from finvec.training.encoding import END
-from finvec.training.rows import add, add_product, assign, dot, dot_each, exchange, kernel, prefetch
-from finvec.training.sampling import LOW, below, draw, random_bits
+from finvec.training.compiled import allocating_kernel, kernel
+from finvec.training.epochs import Stretches
+from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan
+from finvec.training.rows import TEAM, add, add_product, assign, dot, exchange, prefetch, score_round
 
 LIMIT, STEPS = 8, 128
 """The sigmoid is tabulated from -LIMIT to LIMIT, with STEPS entries to a unit. Outside, it is 0 or 1."""
@@ -18,202 +19,164 @@ _X = np.arange(-LIMIT * STEPS, LIMIT * STEPS + 1) / STEPS
 _TABLE = np.stack([1 / (1 + np.exp(-_X)), np.log1p(np.exp(_X))], 1).astype(np.float32)
 _TABLE[0], _TABLE[-1, 0] = 0, 1
 SIGMOID, LOSS = range(2)
-AHEAD = 4
-"""Predictions between asking for a row and using it."""
-GAP = 32
-"""Predictions between two uses of one noise word."""
+AHEAD = 3
+"""Rounds between asking for a row and using it."""
 LARGEST = 1e8
 """A squared length that only a diverging vector reaches."""
-HIDDEN, START = range(2)
 
 
 class Weights(NamedTuple):
-    """A word is the bag of input rows: its own, and `ngram_rows[ngram_starts[word]:ngram_starts[word + 1]]`."""
-
     inputs: np.ndarray
     outputs: np.ndarray
-    ngram_starts: np.ndarray
-    ngram_rows: np.ndarray
     by_distance: np.ndarray
     """Row d multiplies the input rows of a word that is d words from the window's centre. It is not learned."""
     decay: float
 
 
-class Text(NamedTuple):
-    """What subsampling left of a stretch of the corpus."""
+class Schedule(NamedTuple):
+    """The learning rate falls from `first` by `fall`, with the share of training done to the power `power`."""
 
-    words: np.ndarray
-    places: np.ndarray
-    """Where in the stretch each word was."""
-
-
-class Examples(NamedTuple):
-    """Example e has the input words `words[bounds[e, 0]:bounds[e + 1, 0]]`, and makes the predictions
-    `targets[bounds[e, 1]:bounds[e + 1, 1]]`: each an output row that is right, and then those that are noise."""
-
-    bounds: np.ndarray
-    words: np.ndarray
-    distances: np.ndarray
-    """Each input word's row of `Weights.by_distance`."""
-    targets: np.ndarray
-
-
-class Sampling(NamedTuple):
-    keep: np.ndarray
-    """Each word's chance of surviving subsampling, out of 2^32."""
-    noise: np.ndarray
-    window: int
-    shrink: bool
-    cbow: bool
-    fresh: int
-    """Noise words drawn anew for each prediction. The others are handed on from the prediction GAP before it."""
+    first: float
+    fall: float
+    power: float
 
 
 class Scratch(NamedTuple):
-    work: np.ndarray
-    """Two padded rows."""
+    """What a thread works in. Each array has a padded row for each member of a team."""
+
+    hidden: np.ndarray
+    start: np.ndarray
+    """`hidden` as it was before the first round."""
     steps: np.ndarray
-    unroll: tuple[int, ...]
-    """Like `steps`, as long as a row of `targets`."""
+    """For the right row and then each noise row: its score, which is then replaced by its step."""
+    noise: tuple[int, ...]
+    """As long as a round's noise. Its length is a part of its type, so each number gets code of its own."""
 
 
 @kernel
-def learn(weights: Weights, examples: Examples, count: int, rate: float, fresh: int, scratch: Scratch) -> float:
-    """Apply the first `count` examples and return their loss.
+def _read_bag(weights: Weights, bags: Bags, example: int, scratch: Scratch) -> None:
+    """The mean of an example's input rows. That of an empty place is zero, and so moves no output row."""
+    member, first, stop = example % TEAM, bags.starts[example], bags.starts[example + 1]
+    start = scratch.start
+    assign(start, member, start, member, 0)
+    for at in range(first, stop):
+        add_product(start, member, weights.inputs, bags.rows[at], weights.by_distance, bags.distances[at], 1)
+    assign(start, member, start, member, np.float32(1) / np.float32(max(stop - first, 1)))
+    assign(scratch.hidden, member, start, member, 1)
+
+
+@kernel
+def _move_bag(weights: Weights, bags: Bags, example: int, kept: float, scratch: Scratch) -> None:
+    member, moved = example % TEAM, scratch.hidden
+    add(moved, member, scratch.start, member, -1)
+    for at in range(bags.starts[example], bags.starts[example + 1]):
+        add_product(weights.inputs, bags.rows[at], moved, member, weights.by_distance, bags.distances[at], kept)
+
+
+@kernel
+def _place(score: np.float32) -> np.uint32:
+    """The row of `_TABLE` for a score."""
+    clipped = min(np.float32(LIMIT), max(np.float32(-LIMIT), score))
+    return np.uint32(clipped * np.float32(STEPS) + np.float32(LIMIT * STEPS + 0.5))
+
+
+@kernel
+def _scores_to_steps(targets: np.ndarray, turn: int, member: int, rate: np.float32, scratch: Scratch) -> np.float32:
+    """Returns the loss of the member's prediction."""
+    steps = scratch.steps
+    place = _place(-steps[member, 0])  # negated, the right row's score has the formulas of noise
+    steps[member, 0] = rate * _TABLE[place, SIGMOID]
+    loss = _TABLE[place, LOSS]
+    for k in range(len(scratch.noise)):
+        is_right = targets[turn, TEAM + k] == targets[turn, member]
+        place = np.uint32(0) if is_right else _place(steps[member, 1 + k])
+        steps[member, 1 + k] = -rate * _TABLE[place, SIGMOID]
+        loss += _TABLE[place, LOSS]
+    return loss
+
+
+@kernel
+def learn(weights: Weights, bags: Bags, rounds: Rounds, rate: float, fresh: int, scratch: Scratch) -> tuple[float, int]:
+    """Apply the examples. Returns their loss, and the number of predictions.
 
     With h the mean of the input rows, c an output row, and y 1 for the right one and 0 for noise, each prediction does
 
         g = rate (y - sigmoid(c·h));    c += g h;    h += sum of g c
 
     and at the example's end every input row moves as far as h has. That equals moving the rows after each
-    prediction, as the libraries do, but touches a word's n-grams once for its whole window.
+    prediction, as the libraries do, but touches a word's n-grams once for its whole window. The predictions of a round
+    are all scored before any is applied.
 
     An input row's part in h, and its move, are multiplied by its row of `by_distance`. The input rows and the right
     output rows shrink by the factor 1 - rate * decay.
     """
-    inputs, outputs, ngram_starts, ngram_rows, by_distance, decay = weights
-    bounds, words, distances, targets = examples
-    work, steps, unroll = scratch
-    last, loss, kept = bounds[count, 1] - 1, 0.0, np.float32(1 - rate * decay)
-    for example in range(count):
-        size = 0
-        assign(work, START, work, START, 0)
-        for at in range(bounds[example, 0], bounds[example + 1, 0]):
-            word, distance = words[at], distances[at]
-            add_product(work, START, inputs, word, by_distance, distance, 1)
-            for entry in range(ngram_starts[word], ngram_starts[word + 1]):
-                add_product(work, START, inputs, ngram_rows[entry], by_distance, distance, 1)
-            size += 1 + ngram_starts[word + 1] - ngram_starts[word]
-        assign(work, START, work, START, np.float32(1) / np.float32(size))
-        assign(work, HIDDEN, work, START, 1)
-        if example + 1 < count:
-            word = words[bounds[example + 2, 0] - 1]
-            prefetch(inputs, word)
-            for entry in range(ngram_starts[word], ngram_starts[word + 1]):
-                prefetch(inputs, ngram_rows[entry])
+    outputs, targets, teams = weights.outputs, rounds.targets, len(rounds.starts) - 1
+    kept = np.float32(1 - rate * weights.decay)
+    loss, predictions = 0.0, 0
+    for team in range(teams):
+        examples = range(team * TEAM, (team + 1) * TEAM)
+        members = 0
+        for example in examples:
+            _read_bag(weights, bags, example, scratch)
+            if bags.starts[example + 1] > bags.starts[example]:
+                members += 1
 
-        for prediction in range(bounds[example, 1], bounds[example + 1, 1]):
-            coming = min(prediction + AHEAD, last)
-            for k in range(1 + fresh):
-                prefetch(outputs, targets[coming, k])
-            dot_each(outputs, targets, prediction, work, HIDDEN, steps, unroll)
-            right, total = targets[prediction, 0], np.float32(0)
-            for k in range(len(unroll)):
-                if k > 0 and targets[prediction, k] == right:
-                    steps[k] = 0
-                    continue
-                # The right row's score is negated, which gives it the formulas of noise.
-                score, step = (steps[k], -np.float32(rate)) if k > 0 else (-steps[k], np.float32(rate))
-                clipped = min(np.float32(LIMIT), max(np.float32(-LIMIT), score))
-                place = np.uint32(clipped * np.float32(STEPS) + np.float32(LIMIT * STEPS + 0.5))
-                steps[k] = step * _TABLE[place, SIGMOID]
-                total += _TABLE[place, LOSS]
-            loss += float(total)
-            exchange(outputs, targets, prediction, work, HIDDEN, steps, unroll)
-            if decay:
-                assign(outputs, right, outputs, right, kept)
+        # The next team's input rows are fetched in equal parts, one in each round.
+        turns = range(rounds.starts[team], rounds.starts[team + 1])
+        fetched, wanted = bags.starts[examples.stop], bags.starts[min(team + 2, teams) * TEAM]
+        part = (wanted - fetched) // len(turns) + 1
+        for turn in turns:
+            coming = min(turn + AHEAD, len(targets) - 1)
+            for column in range(TEAM + fresh):
+                prefetch(outputs, targets[coming, column])
+            score_round(outputs, targets, turn, scratch.hidden, scratch.steps, scratch.noise)
+            for at in range(fetched, min(fetched + part, wanted)):
+                prefetch(weights.inputs, bags.rows[at])
+            fetched += part
 
-        if not dot(work, HIDDEN, work, HIDDEN) < LARGEST:
-            return np.nan
-        add(work, HIDDEN, work, START, -1)
-        for at in range(bounds[example, 0], bounds[example + 1, 0]):
-            word, distance = words[at], distances[at]
-            add_product(inputs, word, work, HIDDEN, by_distance, distance, kept)
-            for entry in range(ngram_starts[word], ngram_starts[word + 1]):
-                add_product(inputs, ngram_rows[entry], work, HIDDEN, by_distance, distance, kept)
-    return loss
+            for member in range(members):
+                loss += _scores_to_steps(targets, turn, member, np.float32(rate), scratch)
+            exchange(outputs, targets, turn, scratch.hidden, scratch.steps, scratch.noise)
+            if weights.decay:
+                for member in range(members):
+                    assign(outputs, targets[turn, member], outputs, targets[turn, member], kept)
+        predictions += members * len(turns)
+
+        for member in range(members):
+            if not dot(scratch.hidden, member, scratch.hidden, member) < LARGEST:
+                return np.nan, predictions
+            _move_bag(weights, bags, team * TEAM + member, kept, scratch)
+    return loss, predictions
 
 
-@kernel
-def subsample(ids: np.ndarray, keep: np.ndarray, seed: np.uint64, kept: Text) -> int:
-    """Fill `kept` with the line ends and the words that survive, and return their number."""
-    count = 0
-    for at in range(len(ids)):
-        kept.words[count], kept.places[count] = ids[at], at
-        if ids[at] == END or (random_bits(seed, -at - 1) & LOW) <= keep[ids[at]]:
-            count += 1
-    return count
-
-
-@kernel
-def plan(stretch: Text, start: int, sampling: Sampling, seed: np.uint64, examples: Examples) -> tuple[int, int]:
-    """Fill `examples` from the word at `start` on. Returns how many there are, and where to go on."""
-    text, places = stretch
-    bounds, words, distances, targets = examples
-    window, width = sampling.window, targets.shape[1]
-    count = used_words = used_targets = 0
-    stop = len(text)
-    for centre in range(start, len(text)):
-        if max(used_words, used_targets) + 2 * window > len(words):
-            stop = centre
-            break
-        if text[centre] == END:
-            continue
-        reach = 1 + below(random_bits(seed, centre), window) if sampling.shrink else window
-        low = high = centre
-        while low > max(centre - reach, 0) and text[low - 1] != END:
-            low -= 1
-        while high < min(centre + reach, len(text) - 1) and text[high + 1] != END:
-            high += 1
-        if low == high:
-            continue
-        for at in range(low, high + 1):
-            is_input = at != centre if sampling.cbow else at == centre
-            if is_input:
-                words[used_words] = text[at]
-                distances[used_words] = min(abs(places[at] - places[centre]), window)
-                used_words += 1
-            else:
-                targets[used_targets, 0] = text[at]
-                used_targets += 1
-        count += 1
-        bounds[count, 0], bounds[count, 1] = used_words, used_targets
-
-    noise_seed = random_bits(~seed, start)
-    for prediction in range(used_targets):
-        drawn = sampling.fresh if prediction >= GAP else width - 1
-        for k in range(1, 1 + drawn):
-            targets[prediction, k] = draw(sampling.noise, random_bits(noise_seed, prediction * width + k))
-    for prediction in range(GAP, used_targets):
-        for k in range(1 + sampling.fresh, width):
-            targets[prediction, k] = targets[prediction - GAP, k - sampling.fresh]
-    return count, stop
-
-
-@kernel
-def train_text(
-    text: Text,
+@allocating_kernel
+def train_stretches(
+    ids: np.ndarray,
+    stretches: Stretches,
     weights: Weights,
+    ngrams: Ngrams,
     sampling: Sampling,
-    rate: float,
-    seed: np.uint64,
-    examples: Examples,
+    noise: Noise,
+    schedule: Schedule,
     scratch: Scratch,
 ) -> tuple[float, int]:
     """Returns the loss and the number of predictions."""
-    at, loss, predictions = 0, 0.0, 0
-    while at < len(text.words):
-        count, at = plan(text, at, sampling, seed, examples)
-        loss += learn(weights, examples, count, rate, sampling.fresh, scratch)
-        predictions += examples.bounds[count, 1]
-    return loss, predictions
+    total_loss, total_predictions = 0.0, 0
+    for at in range(len(stretches.starts)):
+        text = ids[stretches.starts[at] : stretches.stops[at]]
+        bags, rounds = plan(text, ngrams, sampling, noise, stretches.seeds[at])
+        rate = schedule.first - schedule.fall * stretches.done[at] ** schedule.power
+        loss, predictions = learn(weights, bags, rounds, rate, noise.fresh, scratch)
+        total_loss += loss
+        total_predictions += predictions
+    return total_loss, total_predictions
+
+
+@kernel
+def compose(inputs: np.ndarray, ngrams: Ngrams, first: int, stop: int) -> None:
+    """Turn the own rows of some words into their vectors, the means of their bags."""
+    for word in range(first, stop):
+        entries = range(ngrams.starts[word], ngrams.starts[word + 1])
+        for entry in entries:
+            add(inputs, word, inputs, ngrams.rows[entry], 1)
+        assign(inputs, word, inputs, word, 1 / (1 + len(entries)))
