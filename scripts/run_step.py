@@ -3,8 +3,10 @@
 import sys
 from pathlib import Path
 
+from finvec.collector import collect_seldom
 from finvec.workflow.job import run_job
 
 if __name__ == "__main__":
+    collect_seldom()
     output, threads, log = sys.argv[1:]
     run_job(Path(output), int(threads), Path(log))

@@ -73,7 +73,7 @@ def map_ahead(pool: Executor, function: Callable[[T], R], batches: Iterator[T], 
 
 def ordered_map(function: Callable[[T], R], batches: Iterator[T], workers: int) -> Generator[R, None, None]:
     """`map_ahead` in worker processes."""
-    # A small job is done before workers would have started.
-    yield from map(function, itertools.islice(batches, None if workers == 1 else 2))
+    # A small job is done before workers would have started. Forked workers also inherit what this has loaded.
+    yield from map(function, itertools.islice(batches, None if workers == 1 else 1))
     with ProcessPoolExecutor(workers, initializer=end_with_parent) as pool:
         yield from map_ahead(pool, function, batches, workers)

@@ -8,6 +8,7 @@ import typer
 
 from finvec import __version__
 from finvec.cli import evaluate, space, stages, study, train, use
+from finvec.collector import collect_seldom
 from finvec.errors import FinvecError, describe
 
 app = typer.Typer(
@@ -25,6 +26,7 @@ for _command in (space.status, space.prune, stages.clean, evaluate.evaluate, *us
 
 
 def main() -> None:
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

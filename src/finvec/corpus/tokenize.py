@@ -31,7 +31,7 @@ LONGEST_LINE = 1000
 """Words. gensim silently ignores those past the 10,000th of a line, so longer lines are broken."""
 INITIAL = "^"
 """Marks a sentence's first word until its case has been decided."""
-PART = 4_000_000
+PART = 2_000_000
 """Characters that a worker splits at a time."""
 
 

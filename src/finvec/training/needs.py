@@ -96,7 +96,7 @@ def _nanoseconds_per_token(settings: Training) -> float:
 
 
 def usable_threads(settings: Training, threads: int) -> int:
-    """Every example of `nnlm` moves the whole hidden layer, so a second thread's steps are stale, and it learns less."""
+    """Every example of `nnlm` moves its whole hidden layer. A second thread's steps are stale, and do harm."""
     return 1 if settings.method == "nnlm" else threads
 
 

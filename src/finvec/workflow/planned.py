@@ -173,6 +173,9 @@ class PlannedJobs(Jobs):
             self._locks.require()
             if self._workflow.touch:
                 raise FinvecError("--touch cannot mark work as done, since finvec goes by content. Run without it.")
+            if self._workflow.local_exec:
+                # The limit is meant for a cluster's queue. Its timers keep waking the scheduler, and delay the exit.
+                self._workflow.scheduler.job_rate_limiter = None
             if migrate.is_format_1(self.layout):
                 migrate.migrate(self.layout)
             if not self.plan.config.is_named:

@@ -25,7 +25,7 @@ from finvec.parallel import ordered_map
 from finvec.progress import progress
 
 ROUNDS = 4
-BATCH = 10_000
+BATCH = 4000
 MAY_BE_NAME = 0.1
 """A word with a smaller chance of being a name is read as one only if the dictionary has that name."""
 
