@@ -44,7 +44,7 @@ def test_exports_load_in_their_own_library(word_model, tmp_path, kind):
 
 
 def test_a_subword_model_exports_to_a_bin_with_the_same_vectors(subword_model, tmp_path, monkeypatch):
-    monkeypatch.setattr("finvec.vectors.ngrams.SHARE", 64)  # so that it takes several threads
+    monkeypatch.setattr("finvec.parallel.BLOCK_ROWS", 64)  # so that it takes several threads
     model, path = load(subword_model), tmp_path / "m.bin"
     model.read_forms = lambda: {"hauvelit": "koira"}
     export(model, path, forms=True)

@@ -21,13 +21,18 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def usual_workers() -> int:
+    """How many processes a command starts."""
+    return min(available_cores(), MOST_WORKERS)
+
+
 def safe_workers() -> int:
     """How many processes a library call may start.
 
     Where processes are spawned, each runs the caller's script again, and few scripts guard against that.
     """
     method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
-    return min(available_cores(), MOST_WORKERS) if method == "fork" else 1
+    return usual_workers() if method == "fork" else 1
 
 
 def allowed_threads() -> int:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from finvec.api import load
 from finvec.cli.models import Encoding, Models
 from finvec.cli.output import print_table
-from finvec.cli.stages import WORKERS
+from finvec.parallel import usual_workers
 
 SCORE_COLUMNS = ["section", "protocol", "metric", "top", "n", "covered", "hits", "score", "ci_low", "ci_high"]
 COMPARISON_COLUMNS = ["model", "baseline", *SCORE_COLUMNS[:3], "n", "difference", "ci_low", "ci_high", "p_adjusted"]
@@ -50,7 +50,7 @@ def evaluate(
 
     test = open_test([testfile], task, top, [name.strip() for name in columns.split(",")] if columns else [])
     opened = [load(path, language, encoding) for path in models]
-    evaluation = evaluate_models(opened, test, protocol or [], workers=WORKERS)
+    evaluation = evaluate_models(opened, test, protocol or [], workers=usual_workers())
     scores = list(map(score_row, evaluation.scores()))
     comparisons = list(map(comparison_row, evaluation.comparisons()))
     if as_json:

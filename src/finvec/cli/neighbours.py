@@ -15,6 +15,7 @@ from typer import Argument
 from finvec.cli.models import MODEL_HELP, Encoding, Json, Models, Top, open_all
 from finvec.cli.output import print_lookups, print_table
 from finvec.errors import FinvecError, UnknownWordError
+from finvec.filenames import CARD
 from finvec.sums import parse_sum
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def _names_a_model(argument: str) -> bool:
     """Whether an argument is a model, or is clearly meant for one, and so is no word."""
     if "/" in argument or os.sep in argument or argument.endswith(VECTOR_FILE_ENDINGS):
         return True
-    return os.path.isfile(argument) or os.path.isfile(os.path.join(argument, "model.json"))
+    return os.path.isfile(argument) or os.path.isfile(os.path.join(argument, CARD))
 
 
 def _models_and_words(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:

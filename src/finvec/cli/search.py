@@ -8,8 +8,8 @@ from typer import Argument, Option
 from finvec import load
 from finvec.cli.models import Encoding, Model, Top
 from finvec.cli.output import print_lookups, print_table
-from finvec.cli.stages import WORKERS
 from finvec.errors import FinvecError
+from finvec.parallel import usual_workers
 
 
 def search(
@@ -55,9 +55,9 @@ def search(
         reading = Reading.model_validate(options)
     language = index_language(vectors, ranking)
     if cache:
-        index = kept_index(files, reading, language, WORKERS)
+        index = kept_index(files, reading, language, usual_workers())
     else:
-        index = build_index(read_collection(files, reading), language, WORKERS)
+        index = build_index(read_collection(files, reading), language, usual_workers())
 
     found = Searcher(vectors, index, ranking).search(query, top)
     print_lookups(vectors, found.asked)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from finvec.parallel import MOST_WORKERS, available_cores
+from finvec.parallel import usual_workers
 
-WORKERS = min(available_cores(), MOST_WORKERS)
+WORKERS = usual_workers()
 
 
 def clean(

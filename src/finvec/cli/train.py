@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from finvec.cli.output import print_table
-from finvec.cli.stages import WORKERS
 from finvec.errors import FinvecError
-from finvec.parallel import available_cores
+from finvec.parallel import available_cores, usual_workers
 
 if TYPE_CHECKING:
     from finvec.vectors.model import Vectors
@@ -73,9 +72,7 @@ def train(
     config = single_model(files, recipe, str(settings.pop("language", "fi")), settings)
     (run,) = config.study.runs()
     folder = out or Path(f"{run.corpus}-vectors")
-    if (folder / store.CARD).exists() and not force:
-        raise FinvecError(f"{folder}: already holds a model. Name another folder with --out, or add --force.")
-    store.check_destination(folder, force)
+    store.check_destination(folder, force, "Name another folder with --out, or add --force.")
 
     # The work stays beside the model until that is whole, so the same command goes on after a kill or a full disk.
     work = folder.resolve().with_name(f".{folder.resolve().name}.work")
@@ -84,7 +81,7 @@ def train(
     locks.take()
     locks.require()
     try:
-        plan = plan_here(config, layout, WORKERS, lambda step: print(f"- {step.title}", file=sys.stderr))
+        plan = plan_here(config, layout, usual_workers(), lambda step: print(f"- {step.title}", file=sys.stderr))
         ahead = forecast(plan, available_cores(), [run])
         if ahead.duration:
             print(ahead, file=sys.stderr)

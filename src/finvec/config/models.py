@@ -20,7 +20,7 @@ _FAST_ONLY = {"positional": False, "weight_decay": 0}
 _OTHER = {"dim": 100, "min_count": 5, "seed": 1}
 
 DEFAULTS: dict[tuple[str, str | None], dict[str, Any]] = {
-    # gensim's rate falls more slowly than it states (docs/methods.md). This `decay` gives the same mean rate.
+    # gensim's rate falls more slowly than it states (docs/trainers.md). This `decay` gives the same mean rate.
     ("word2vec", "fast"): _WORD2VEC | _GENSIM | _FAST_ONLY | {"decay": 1.25},
     ("word2vec", "gensim"): _WORD2VEC | _GENSIM | _GENSIM_ONLY,
     ("fasttext", "fast"): _FASTTEXT | _GENSIM | _FAST_ONLY | _AS_FASTTEXT,

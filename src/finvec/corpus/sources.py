@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from finvec.addresses import public
 from finvec.errors import FinvecError
+from finvec.filenames import CARD, WORDS
 from finvec.progress import log
 
 OWN_FILES = "finvec's own output, or the study's config or other input"
@@ -153,7 +154,7 @@ class _Search:
         is_other_results = folder.name == "results" and (folder / "corpora").is_dir()
         if is_other_results or any(map(real.is_relative_to, self.without)):
             return OWN_FILES
-        if os.path.isfile(folder / "model.json") and os.path.isfile(folder / "words.txt"):
+        if os.path.isfile(folder / CARD) and os.path.isfile(folder / WORDS):
             return "a finvec model"
         if folder.is_symlink() and any(outer.resolve().is_relative_to(real) for outer in self._outer(folder)):
             return "a link to a folder that holds it"

@@ -7,6 +7,7 @@ import numpy as np
 
 from finvec.arrays import load_array, save_array
 from finvec.errors import FinvecError
+from finvec.filenames import WORDS
 from finvec.files import reading, write_text
 
 
@@ -21,14 +22,14 @@ def read_words(path: Path) -> list[str]:
 
 def write_vocabulary(folder: Path, counts: Mapping[str, int]) -> None:
     words = sorted(counts, key=counts.__getitem__, reverse=True)
-    write_words(folder / "words.txt", words)
+    write_words(folder / WORDS, words)
     save_array(folder / "counts.npy", np.array([counts[word] for word in words], np.int64))
 
 
 def read_vocabulary(folder: Path, min_count: int = 1) -> tuple[list[str], np.ndarray]:
     counts = load_array(folder / "counts.npy")
     size = np.count_nonzero(counts >= min_count)
-    with (folder / "words.txt").open(encoding="utf-8", newline="\n") as file:
+    with (folder / WORDS).open(encoding="utf-8", newline="\n") as file:
         return [line[:-1] for _, line in zip(range(size), file)], np.array(counts[:size])
 
 

@@ -1,7 +1,6 @@
 """Which figures a study gets, and from which rows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from finvec.parallel import ordered_map
 from finvec.progress import progress
 from finvec.report import charts, drift_charts, style
 from finvec.report.drift import drift_accounts
-from finvec.report.names import Names
+from finvec.report.material import Scored
 from finvec.report.parts import Picture
 from finvec.report.results import Results
 from finvec.report.tables import Tables
@@ -40,20 +39,8 @@ class Drawing(NamedTuple):
     chart: Callable[[pd.DataFrame, Texts], Figure]
 
 
-@dataclass(frozen=True)
-class _Planner:
+class _Planner(Scored):
     """Picks the rows and writes the caption of each figure."""
-
-    results: Results
-    tables: Tables
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.results)
-
-    @property
-    def texts(self) -> Texts:
-        return self.names.texts
 
     @cached_property
     def _looks(self) -> dict[ModelId, tuple[str, int]]:

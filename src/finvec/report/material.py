@@ -1,4 +1,4 @@
-"""What each section of the page is written from."""
+"""What the figures, and each section of the page, are made from."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,13 +12,11 @@ from finvec.report.texts import Texts
 
 
 @dataclass(frozen=True)
-class Material:
-    """A study's results, with the tables and figures that were made of them."""
+class Scored:
+    """A study's results, with the tables that were made of them."""
 
     results: Results
     tables: Tables
-    pictures: dict[str, list[Picture]]
-    """By topic."""
 
     @property
     def names(self) -> Names:
@@ -27,6 +25,14 @@ class Material:
     @property
     def texts(self) -> Texts:
         return self.names.texts
+
+
+@dataclass(frozen=True)
+class Material(Scored):
+    """The same, with the figures."""
+
+    pictures: dict[str, list[Picture]]
+    """By topic."""
 
     @cached_property
     def companions(self) -> Companions:

@@ -9,10 +9,10 @@ from finvec.config.load import LoadedConfig
 from finvec.config.study import Run
 from finvec.corpus.sources import Skipped, find_files
 from finvec.errors import FinvecError
+from finvec.filenames import CARD
 from finvec.steps.inputs import Files
 from finvec.steps.models import Start
 from finvec.storage.layout import Layout
-from finvec.vectors.store import CARD
 
 
 class Matched(NamedTuple):

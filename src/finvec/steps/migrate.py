@@ -6,6 +6,7 @@ from pathlib import Path
 from finvec.config.training import Training
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
+from finvec.filenames import CARD
 from finvec.files import read_json, write_json, write_record
 from finvec.progress import log
 from finvec.steps.models import training_key
@@ -21,7 +22,7 @@ TRAIN_VERSION = 1
 """The version of the step Train whose output the trainings of format 1 equal."""
 BOOKKEEPING = ["articles", "demo", "ranks", "tests", "examples.json", ".running", ".lock", "settings"]
 """What its stages handed to each other. `settings` goes last: while it is there, the folder is of format 1."""
-NOT_WORK = [store.CARD, "stats.json", "status.json", INFLECTIONS]
+NOT_WORK = [CARD, "stats.json", "status.json", INFLECTIONS]
 """Files that only describe the others, and may be replaced."""
 
 
@@ -37,7 +38,7 @@ def _key(layout: Layout, old: Path) -> str:
     if settings.method == "lsa":
         # Its document boundaries were not recorded. They are those of the corpus, unless that was made again later.
         documents = TokenizedCorpus(layout.corpus(old.parent.name).folder).documents_file
-        are_its_own = documents.exists() and documents.stat().st_mtime <= (old / store.CARD).stat().st_mtime
+        are_its_own = documents.exists() and documents.stat().st_mtime <= (old / CARD).stat().st_mtime
         text.append(layout.checksums.of(documents) if are_its_own else "unknown")
     return training_key(settings, text, None, TRAIN_VERSION)
 
@@ -53,7 +54,7 @@ def _adopt_training(layout: Layout, old: Path) -> None:
                 if path.is_file():
                     shutil.copyfile(path, draft / path.name)
             # A training now knows only its text: the names and token options are added when a model is made of it.
-            write_json(draft / store.CARD, read_json(old / store.CARD) | {"tokens": None, "sources": []})
+            write_json(draft / CARD, read_json(old / CARD) | {"tokens": None, "sources": []})
             store.load(draft)  # which refuses a damaged one
             place.fill(draft, place.contents_of(draft, key))
     elif layout.checksums.of(old / "vectors.npy") != place.contents().files["vectors.npy"]:
@@ -77,7 +78,7 @@ def _written_by_finvec(layout: Layout) -> set[Path]:
 def migrate(layout: Layout) -> None:
     """Every part can be repeated, so a run that is killed here goes on from where it was."""
     log.warning("Adopting the trainings of an earlier finvec in %s.", layout.root)
-    for card in sorted(layout.root.glob(f"training/*/*/{store.CARD}")):
+    for card in sorted(layout.root.glob(f"training/*/*/{CARD}")):
         try:
             _adopt_training(layout, card.parent)
         except FinvecError as error:

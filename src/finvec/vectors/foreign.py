@@ -9,6 +9,7 @@ import numpy as np
 
 from finvec.corpus.archives import open_archive
 from finvec.errors import FinvecError
+from finvec.filenames import CARD
 from finvec.files import reading
 from finvec.progress import log
 from finvec.streams import Source
@@ -140,7 +141,7 @@ def without_non_words(vectors: Vectors) -> Vectors:
 def open_vectors(path: str | Path, language: str = "fi", encoding: str | None = None) -> Vectors:
     """A model folder, or a file of vectors whose words are in `encoding`: UTF-8 unless given."""
     path = Path(path)
-    if path.is_dir() or path.name == store.CARD:
+    if path.is_dir() or path.name == CARD:
         return store.load(path if path.is_dir() else path.parent)
     if not path.exists():
         raise FinvecError(f"{path}: no such model folder or vectors file")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from finvec.parallel import BLOCK_ROWS, in_blocks
+from finvec.parallel import in_blocks
 
 END_OF_LINE = "</s>"
 """fastText's stand-in for a line break. It is no word, and has no n-grams."""
@@ -56,9 +56,10 @@ class Subwords:
 
     def sums(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The sum of each word's n-gram vectors, and the number of its n-grams as a column."""
-        if len(words) > BLOCK_ROWS:
-            parts = in_blocks(lambda rows: self.sums(words[rows]), len(words))
-            return np.concatenate([sums for sums, _ in parts]), np.concatenate([counts for _, counts in parts])
+        sums, counts = zip(*in_blocks(lambda rows: self._block_sums(words[rows]), len(words)))
+        return np.concatenate(sums), np.concatenate(counts)
+
+    def _block_sums(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         starts, rows = ngram_buckets(words, self.min_n, self.max_n, self.buckets)
         weights = np.ones(len(rows), np.float32)
         if self.used is not None:
@@ -75,7 +76,7 @@ class Subwords:
         """Turn each word's own row into its vector, the mean of that row and its n-grams', in place."""
 
         def compose_block(rows: slice) -> None:
-            sums, counts = self.sums(words[rows])
+            sums, counts = self._block_sums(words[rows])
             own[rows] = (own[rows] + sums) / (counts + 1)
 
         in_blocks(compose_block, len(words))

@@ -41,7 +41,9 @@ def _joined(parts: Sequence[Vectors]) -> Vectors:
     rows = np.array([plain.index.get(word, -1) for word in last.words])
 
     def side_by_side(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return np.hstack([unit(left)[rows] * (rows >= 0)[:, None], unit(right)])
+        matched = unit(left)[rows]
+        matched[rows < 0] = 0  # the words that the plain part lacks
+        return np.hstack([matched, unit(right)])
 
     context = None if plain.context is None or last.context is None else side_by_side(plain.context, last.context)
     return replace(last, matrix=side_by_side(plain.matrix, last.matrix), context=context)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from finvec.arrays import load_array, save_array
 from finvec.corpus.vocabulary import parse_forms, read_words, write_forms, write_words
 from finvec.errors import FinvecError
+from finvec.filenames import CARD, WORDS
 from finvec.files import read_json, read_record, reading, write_json
 from finvec.staging import staged
 from finvec.vectors.card import Card
@@ -18,7 +19,7 @@ from finvec.vectors.ngrams import Subwords
 
 FORMAT = 1
 """Raise this when the files change, and keep a tiny model of the old format in tests/models/."""
-CARD, WORDS, FORMS = "model.json", "words.txt", "forms.tsv"
+FORMS = "forms.tsv"
 ArrayName = Literal["vectors", "norms", "counts", "context", "ngrams", "buckets", "mean", "penalty"]
 
 
@@ -77,7 +78,9 @@ def save(vectors: Vectors, folder: Path) -> None:
     write_json(folder / CARD, vectors.card | contents.model_dump(exclude_none=True))
 
 
-def check_destination(folder: Path, replace: bool) -> list[Path]:
+def check_destination(
+    folder: Path, replace: bool, advice: str = "Name another folder, or pass replace=True."
+) -> list[Path]:
     """Refuse a folder that a user's model may not go into. Returns the files of the model that it would replace."""
     if folder.exists() and not folder.is_dir():
         raise FinvecError(f"{folder}: is a file, and a model is a folder. Name a new folder.")
@@ -86,7 +89,7 @@ def check_destination(folder: Path, replace: bool) -> list[Path]:
             raise FinvecError(f"{folder}: holds other files than a model's. Name a new or empty folder.")
         return []
     if not replace:
-        raise FinvecError(f"{folder}: already holds a model. Name another folder, or pass replace=True.")
+        raise FinvecError(f"{folder}: already holds a model. {advice}")
     if folder.is_symlink():
         raise FinvecError(f"{folder}: is a link to a model that is stored elsewhere. Name another folder.")
     names = [CARD, WORDS, *(f"{name}.npy" for name in _read_contents(folder).arrays)]

@@ -1,0 +1,5 @@
+"""The files by which a model folder is known. They stand apart so that looking for one imports nothing."""
+
+CARD = "model.json"
+WORDS = "words.txt"
+"""Corpus folders have one too."""
