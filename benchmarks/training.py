@@ -17,6 +17,7 @@ from timing import measure
 import finvec
 
 THESIS = {"window": 6, "negative": 6, "min_count": 2}
+DIMENSIONS = (75, 300)
 LIBRARIES = {"word2vec": "gensim", "fasttext": "fasttext"}
 
 
@@ -68,21 +69,20 @@ def main(
     scratch: Path,
     earlier: Annotated[Path | None, typer.Option(help="The Python of an environment with another finvec.")] = None,
     peers: bool = False,
-    seeds: int = 1,
+    seeds: str = "1,2,3",
     statutes: Annotated[int, typer.Option(help="Train on so many words of the statutes, not the stand-in.")] = 0,
-    dim: list[int] = [75, 300],  # noqa: B006  typer does not change it
 ) -> None:
     """Compile both kernels first, with any small training."""
     texts = [str(data.resolve() / "text" / f"{name}.txt.xz") for name in (["statutes"] if statutes else STAND_IN)]
     corpus: dict[str, object] = {"name": "text", "path": texts, "max_words": statutes or None}
-    for seed in range(1, seeds + 1):
+    for seed in map(int, seeds.split(",")):
         for method, library in LIBRARIES.items():
             trainers = [Trainer("fast", Path(sys.executable), "fast")]
             if earlier:
                 trainers.append(Trainer("earlier", earlier, "fast"))
             if peers:
                 trainers.append(Trainer(library, Path(sys.executable), library))
-            for size in dim:
+            for size in DIMENSIONS:
                 for name, python, engine in trainers:
                     model: dict[str, object] = {"name": "m", "method": method, "engine": engine, "dim": size, **THESIS}
                     if engine != "fasttext":  # which takes no seed

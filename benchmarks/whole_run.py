@@ -1,4 +1,4 @@
-"""The time, memory and disk of each rule of configs/quick.yaml, from a local mirror, beside the plain script."""
+"""The time, memory and disk of each rule of a full-size study, from a local mirror, beside the plain script."""
 
 import os
 import shutil
@@ -15,6 +15,10 @@ import psutil
 import typer
 import yaml
 from timing import FINVEC, Cost, measure, megabytes
+
+from finvec.config.load import read_config
+from finvec.config.recipes import apply_recipe
+from finvec.workflow import ROOT
 
 
 class Watcher:
@@ -43,18 +47,28 @@ def folder_sizes(folder: Path) -> Counter[str]:
     return sizes
 
 
-def main(mirror: Path, pairs: Path, folder: Path, peer: bool = False, patience: float | None = None) -> None:
+def study_of(best: bool, address: str) -> dict[str, object]:
+    """The corpus and models of configs/quick.yaml, or of the recipe `best`."""
+    corpus = {"name": "padded", "wikipedia": "latest", "mirror": address}
+    if not best:
+        return {"corpora": [corpus], "models": read_config(ROOT / "configs/quick.yaml")["models"]}
+    tokens, model = apply_recipe("best", {})
+    return {"corpora": [corpus | tokens], "models": [{"name": "best", **model}]}
+
+
+def main(
+    mirror: Path, pairs: Path, folder: Path, best: bool = False, peer: bool = False, patience: float | None = None
+) -> None:
     """MIRROR is from build_dump.py, and FOLDER must be new. The peer is stopped after PATIENCE times finvec's time."""
     folder.mkdir(parents=True)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=mirror)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        local = {
-            "corpora": [{"name": "padded", "wikipedia": "latest", "mirror": f"http://127.0.0.1:{server.server_port}"}],
+        local = study_of(best, f"http://127.0.0.1:{server.server_port}") | {
             "tests": [{"name": "thesis", "path": str(pairs.resolve())}],
             "references": [],
         }
         (folder / "local.yaml").write_text(yaml.safe_dump(local), encoding="utf-8")
-        command, watcher = (*FINVEC, "run", "--configfile", "configs/quick.yaml", "local.yaml"), Watcher(folder)
+        command, watcher = (*FINVEC, "run", "--configfile", "local.yaml"), Watcher(folder)
         ours = measure(*command, every=0.3, watch=watcher, cwd=folder)
         server.shutdown()
     for name, cost in watcher.jobs.items():

@@ -67,7 +67,9 @@ def test_fasttext_engine_equals_fasttext_also_for_unknown_words(corpus, tmp_path
     assert np.abs(ours.subwords.table).sum(1).all()
 
 
-@pytest.mark.parametrize("settings", [{"method": "word2vec"}, {"method": "glove", "epochs": 5}], ids=["fast", "glove"])
+@pytest.mark.parametrize(
+    "settings", [{"method": "word2vec"}, SUBWORDS, {"method": "glove", "epochs": 5}], ids=["fast", "ngrams", "glove"]
+)
 def test_one_thread_repeats_its_bytes_even_when_resumed(corpus, tmp_path, monkeypatch, settings):
     whole = make_model(corpus, tmp_path / "whole", dim=24, **settings)
     saved, save = [], Checkpoints.save_if_due
