@@ -1,7 +1,8 @@
-"""Time every command, each as a whole process."""
+"""Time the commands and the Python functions, each as a whole process."""
 
 import random
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -11,11 +12,24 @@ from timing import FINVEC, measure
 import finvec
 from finvec.apps.export import SUFFIXES
 
+PROGRAMS = {
+    "load and similar": "words.similar(words.words[100])",
+    "embed, 10,000 lines": "lemmas.embed([line for _, line in zip(range(10_000), open(text, encoding='utf-8'))])",
+    "evaluate": "finvec.evaluate(words, 'pairs.txt')",
+    "compare": "finvec.compare([words, lemmas], 'pairs.txt')",
+    "save": "words.save('saved')",
+    "to_gensim": "lemmas.to_gensim()",
+}
+PREAMBLE = "import sys, finvec; words, lemmas = map(finvec.load, sys.argv[1:3]); text = sys.argv[3]; "
 
-def main(words: Path, subwords: Path, dump: Path, collection: Path, scratch: Path) -> None:
-    """WORDS and SUBWORDS are a Word2vec and a FastText model of one corpus. SCRATCH must be new."""
+
+def main(words: Path, subwords: Path, lemmas: Path, dump: Path, collection: Path, scratch: Path) -> None:
+    """WORDS, SUBWORDS and LEMMAS are a Word2vec, a FastText and a `best` model of one corpus.
+
+    COLLECTION is a text file that has not been searched before. SCRATCH must be new.
+    """
     scratch.mkdir(parents=True)
-    words, subwords, dump, collection = (path.resolve() for path in (words, subwords, dump, collection))
+    words, subwords, lemmas, dump, collection = (path.resolve() for path in (words, subwords, lemmas, dump, collection))
     rng, known = random.Random(0), finvec.load(words).words[:50_000]
     a, b, c = rng.sample(known, 3)
     for name, pairs in (("pairs", (rng.sample(known, 2) for _ in range(1000))), ("same", zip(known, known[:5000]))):
@@ -28,20 +42,27 @@ def main(words: Path, subwords: Path, dump: Path, collection: Path, scratch: Pat
         "clean": ("clean", dump),
         "similar": ("similar", words, a),
         "similar, an unknown word": ("similar", subwords, a + b),
+        "similar, a new form": ("similar", lemmas, "koirillammekaan"),
         "analogy": ("analogy", words, f"{a} + {b} - {c}"),
         "spell": ("spell", subwords, a + "x"),
         "evaluate": ("evaluate", words, "pairs.txt"),
         "evaluate by lemma": ("evaluate", words, "pairs.txt", "--protocol", "lemma"),
         "search": ("search", words, collection, f"{a} {b}"),
+        "search again": ("search", words, collection, f"{a} {c}"),
         "search, no collection": ("search", words, f"{a} {b}"),
         "translate": ("translate", words, subwords, "same.txt"),
         "drift": ("drift", words, subwords, "--force"),
         **{f"export {kind}": ("export", subwords, file, "--format", kind) for kind, file in exported.items()},
         **{f"similar in {kind}": ("similar", exported[kind], a) for kind in ("text", "binary", "fasttext")},
+        "export --forms": ("export", lemmas, "forms.kv", "--forms"),
         "rule import_reference": ("run", "models", "--configfile", "reference.yaml"),
+        "status": ("status",),
     }
     for name, arguments in commands.items():
         print(f"{measure(*FINVEC, *arguments, cwd=scratch, stderr=subprocess.DEVNULL)}  {name}", flush=True)
+    for name, program in PROGRAMS.items():
+        python = (sys.executable, "-c", PREAMBLE + program, words, lemmas, collection)
+        print(f"{measure(*python, cwd=scratch, stderr=subprocess.DEVNULL)}  Python: {name}", flush=True)
 
     start = time.perf_counter()
     with subprocess.Popen([*FINVEC, "explore", words, subwords, "--port", "0"], stdout=subprocess.PIPE) as explorer:
