@@ -19,7 +19,8 @@ from finvec.training import glove, nnlm
 from finvec.training.fast.engine import keep_chances, new_scratch, noise_of, weights_by_distance
 from finvec.training.fast.kernel import Weights, learn
 from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan, subsample
-from finvec.training.rows import TEAM, halve, padded, widen
+from finvec.training.matrices import halve, padded, widen
+from finvec.training.rows import TEAM
 from finvec.training.sampling import alias_table
 
 Example = namedtuple("Example", "rows distances targets")
@@ -297,9 +298,9 @@ def test_the_updates_are_right_on_a_processor_without_vector_extensions():
 def test_an_edit_to_the_row_operations_reaches_a_cached_kernel(tmp_path):
     for name in ("compiled.py", "rows.py"):
         shutil.copy(Path(finvec.__file__).with_name("training") / name, tmp_path)
-    program = "import compiled, rows\n@compiled.kernel\ndef lanes(): return rows.LANES\nprint(lanes())"
+    program = "import compiled, rows\n@compiled.kernel\ndef team(): return rows.TEAM\nprint(team())"
     (tmp_path / "main.py").write_text(program, encoding="utf-8")
-    assert call(sys.executable, "-B", "main.py", cwd=tmp_path).stdout == "16\n"
+    assert call(sys.executable, "-B", "main.py", cwd=tmp_path).stdout == "2\n"
     rows = tmp_path / "rows.py"
-    rows.write_bytes(rows.read_bytes().replace(b"LANES = 16", b"LANES = 8"))
+    rows.write_bytes(rows.read_bytes().replace(b"TEAM = 2", b"TEAM = 8"))
     assert call(sys.executable, "-B", "main.py", cwd=tmp_path).stdout == "8\n"

@@ -12,7 +12,18 @@ from finvec.errors import FinvecError
 from finvec.evaluation.items import Item
 
 INTRUSION_SETS, INTRUSION_SIZE = 500, 3
+TEST_LOTS, LOTS = 2, 5
+"""Two groups of words in five go to Wiktionary's section `test`."""
 THESIS_SYNSETS = Path(__file__).with_name("thesis_synsets.txt")
+
+
+def _linked_words(first: str, synonyms: dict[str, set[str]]) -> set[str]:
+    """`first`, and every word that a chain of synonyms leads to."""
+    group, newest = {first}, {first}
+    while newest:
+        newest = {synonym for word in newest for synonym in synonyms[word]} - group
+        group |= newest
+    return group
 
 
 def read_wiktionary(path: Path, lines: Sequence[str]) -> tuple[list[Item], list[str]]:
@@ -22,7 +33,8 @@ def read_wiktionary(path: Path, lines: Sequence[str]) -> tuple[list[Item], list[
     for number, line in enumerate(lines, 1):
         if not line.strip() or line.startswith("#"):
             continue
-        if len(cells := line.rstrip().split("\t")) < 3:
+        cells = line.rstrip().split("\t")
+        if len(cells) < 3:
             raise FinvecError(f"{path}:{number}: expected a synset, 'fin:lemma' and a word, between tabs")
         if cells[1].endswith("lemma"):
             if re.fullmatch(r"[^\W\d_]+", cells[2]):
@@ -31,8 +43,9 @@ def read_wiktionary(path: Path, lines: Sequence[str]) -> tuple[list[Item], list[
                 phrases += 1
     senses = defaultdict(list)
     for synset, words in sorted(synsets.items()):
-        for word in words if len(words) > 1 else ():
-            senses[word].append(synset)
+        if len(words) > 1:
+            for word in words:
+                senses[word].append(synset)
     synonyms = {word: set().union(*(synsets[synset] for synset in senses[word])) - {word} for word in senses}
     held_out = {line for line in THESIS_SYNSETS.read_text(encoding="utf-8").splitlines() if not line.startswith("#")}
 
@@ -40,13 +53,10 @@ def read_wiktionary(path: Path, lines: Sequence[str]) -> tuple[list[Item], list[
     for first in sorted(senses):
         if first in sections:
             continue
-        group, edge = {first}, {first}
-        while edge := set().union(*(synonyms[word] for word in edge)) - group:
-            group |= edge
+        group = _linked_words(first, synonyms)
         in_thesis = any(synset in held_out for word in group for synset in senses[word])
-        sections |= dict.fromkeys(
-            group, "test" if in_thesis or hashlib.sha256(first.encode()).digest()[0] % 5 < 2 else "dev"
-        )
+        lot = hashlib.sha256(first.encode()).digest()[0] % LOTS
+        sections |= dict.fromkeys(group, "test" if in_thesis or lot < TEST_LOTS else "dev")
     items = [Item(sections[word], [word], sorted(synonyms[word]), None, senses[word][0]) for word in sorted(senses)]
     note = f"Left out {phrases} entries that are not one word of letters (phrases, and words with hyphens or digits)."
     return sorted(items, key=lambda item: item.section), [note]
@@ -79,7 +89,8 @@ def make_intrusions(path: Path, categories: Mapping[str, Sequence[str]]) -> tupl
     items = []
     for name, words in lists.items():
         rng = random.Random(name)
-        others = [outside for other in lists.values() if (outside := sorted(set(other) - set(words)))]
+        outsiders = (sorted(set(other) - set(words)) for other in lists.values())
+        others = [outside for outside in outsiders if outside]
         for _ in range(INTRUSION_SETS if others else 0):
             intruder = rng.choice(rng.choice(others))
             items.append(Item(name, [*rng.sample(words, INTRUSION_SIZE), intruder], [intruder], None, intruder))

@@ -3,15 +3,19 @@
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from finvec.progress import progress
+from finvec.training.compiled import allocating_kernel
 from finvec.training.encoding import END, encode
 from finvec.training.task import Task
 
+TOKENS_AT_A_TIME = 500_000
+INT32_LIMIT = 2**31
+"""From here on, places and cells need wider numbers."""
 
-@njit(cache=True)
+
+@allocating_kernel
 def _places_by_word(ids: np.ndarray, starts: np.ndarray, places: np.ndarray) -> None:
     following = starts[:-1].copy()
     for place, word in enumerate(ids):
@@ -20,13 +24,14 @@ def _places_by_word(ids: np.ndarray, starts: np.ndarray, places: np.ndarray) -> 
             following[word] += 1
 
 
-@njit(cache=True)
+@allocating_kernel
 def _count_rows(
     ids: np.ndarray, places: np.ndarray, starts: np.ndarray, window: int, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The length, columns and values of the row of each word whose places start at `starts`."""
     room = np.minimum(np.diff(starts) * 2 * window, size).sum()
-    lengths, columns, values = np.zeros(len(starts) - 1, np.int64), np.empty(room, np.int32), np.empty(room, np.float32)
+    lengths = np.zeros(len(starts) - 1, np.int64)
+    columns, values = np.empty(room, np.int32), np.empty(room, np.float32)
     sums, used = np.zeros(size), 0
     for row in range(len(lengths)):
         first = used
@@ -37,11 +42,13 @@ def _count_rows(
                     if at < 0 or ids[at] == END:
                         break
                     if not sums[ids[at]]:
-                        columns[used], used = ids[at], used + 1
+                        columns[used] = ids[at]
+                        used += 1
                     sums[ids[at]] += 1 / distance
         columns[first:used].sort()
         for cell in range(first, used):
-            values[cell], sums[columns[cell]] = sums[columns[cell]], 0
+            values[cell] = sums[columns[cell]]
+            sums[columns[cell]] = 0
         lengths[row] = used - first
     return lengths, columns[:used], values[:used]
 
@@ -53,14 +60,15 @@ def count_contexts(task: Task) -> csr_array:
     """
     ids, (words, counts) = encode(task), task.vocabulary
     starts = np.concatenate([[0], counts.cumsum()])
-    places = np.empty(starts[-1], np.min_scalar_type(max(len(ids), 2**31)))
+    places = np.empty(starts[-1], np.min_scalar_type(max(len(ids), INT32_LIMIT)))
     _places_by_word(ids, starts, places)
-    edges = np.unique([*np.searchsorted(starts, np.arange(0, starts[-1], 500_000)), len(words)])
+    edges = np.unique([*np.searchsorted(starts, np.arange(0, starts[-1], TOKENS_AT_A_TIME)), len(words)])
     lengths, columns, values = [np.zeros(1, np.int64)], bytearray(), bytearray()
     for low, high in progress(f"{task.label} counts", len(edges) - 1, " blocks", iterable=pairwise(edges)):
         block = _count_rows(ids, places, starts[low : high + 1], task.settings.window, len(words))
         lengths.append(block[0])
         columns += block[1].data
         values += block[2].data
-    bounds = np.concatenate(lengths).cumsum(dtype=np.int32 if len(values) // 4 < 2**31 else np.int64)
-    return csr_array((np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), bounds), (len(words),) * 2)
+    cells = np.frombuffer(values, np.float32)
+    bounds = np.concatenate(lengths).cumsum(dtype=np.int32 if len(cells) < INT32_LIMIT else np.int64)
+    return csr_array((cells, np.frombuffer(columns, np.int32), bounds), (len(words), len(words)))

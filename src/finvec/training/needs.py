@@ -8,12 +8,12 @@ import psutil
 from finvec.config.training import Training
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
+from finvec.training.matrices import FLOAT_BYTES, LANES
 
 MEGABYTE = 1 << 20
 BASE_MB = 400
 """Python, the libraries and Numba's compiler."""
-FLOAT_BYTES = 4
-MOST_PADDING = 15
+MOST_PADDING = LANES - 1
 """Floats that fill a row up to whole cache lines."""
 BYTES_PER_WORD = 500
 """Of the vocabulary: its string, its count, and its place in tables."""

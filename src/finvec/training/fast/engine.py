@@ -8,7 +8,8 @@ from finvec.training.encoding import encode, encoded
 from finvec.training.epochs import Stretches, run_epochs
 from finvec.training.fast.kernel import Schedule, Scratch, Weights, compose, train_stretches
 from finvec.training.fast.plan import Ngrams, Noise, Sampling
-from finvec.training.rows import TEAM, halve, padded, randomize, widen
+from finvec.training.matrices import halve, padded, randomize, widen
+from finvec.training.rows import TEAM
 from finvec.training.sampling import alias_table
 from finvec.training.start import starting_rows
 from finvec.training.task import Task
