@@ -17,7 +17,6 @@ from timing import measure
 import finvec
 
 THESIS = {"window": 6, "negative": 6, "min_count": 2}
-DIMENSIONS = (75, 300)
 LIBRARIES = {"word2vec": "gensim", "fasttext": "fasttext"}
 
 
@@ -70,6 +69,7 @@ def main(
     earlier: Annotated[Path | None, typer.Option(help="The Python of an environment with another finvec.")] = None,
     peers: bool = False,
     seeds: str = "1,2,3",
+    dims: str = "75,300",
     statutes: Annotated[int, typer.Option(help="Train on so many words of the statutes, not the stand-in.")] = 0,
 ) -> None:
     """Compile both kernels first, with any small training."""
@@ -82,7 +82,7 @@ def main(
                 trainers.append(Trainer("earlier", earlier, "fast"))
             if peers:
                 trainers.append(Trainer(library, Path(sys.executable), library))
-            for size in DIMENSIONS:
+            for size in map(int, dims.split(",")):
                 for name, python, engine in trainers:
                     model: dict[str, object] = {"name": "m", "method": method, "engine": engine, "dim": size, **THESIS}
                     if engine != "fasttext":  # which takes no seed
