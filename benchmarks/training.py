@@ -55,10 +55,12 @@ def train(python: Path, corpus: dict[str, object], model: dict[str, object], fol
     run = measure(
         python, "-m", "finvec", "run", "models", every=0.3, watch=memory, cwd=folder, stderr=subprocess.DEVNULL
     )
+    if not memory.peak:
+        raise SystemExit(f"{folder}: no training was seen. Use a new folder, and a text that takes a second or more.")
     trained = folder / "results/models/text/m"
     seconds = json.loads((trained / "model.json").read_bytes())["train_seconds"]
     scores = "  ".join(quality(trained, data))
-    for made in ("models", "trainings", "store/trainings"):
+    for made in ("models", "training", "store/trainings"):  # the second is where commit 677ad6b has them
         shutil.rmtree(folder / "results" / made, ignore_errors=True)
     return f"training {seconds:6.1f} s  whole run {run.seconds:6.1f} s  {memory.peak:5} MB  {scores}"
 

@@ -242,7 +242,7 @@ def test_noise_comes_evenly_and_no_example_meets_a_draw_twice():
     assert uses.max() == TEAM * 3  # five columns, two of them fresh
 
 
-@pytest.mark.parametrize(("rate", "uses"), [(0.001, 12), (0.025, 12), (0.05, 6), (0.1, 3), (0.5, 2)])
+@pytest.mark.parametrize(("rate", "uses"), [(0.001, 6), (0.025, 6), (0.05, 4), (0.1, 2), (0.5, 2)])
 def test_a_noise_word_serves_fewer_predictions_at_a_higher_rate(rate, uses):
     settings = Model(name="m", method="word2vec", negative=12, learning_rate=rate).training()
     assert TEAM * 12 / noise_of(np.ones(5), settings).fresh == uses

@@ -16,9 +16,9 @@ from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords, ngram_buckets
 
-NOISE_PUSH = 0.3
-"""The learning rate times the number of predictions that one noise word serves. Twice this loses synonyms."""
-MOST_REUSE = 12
+NOISE_PUSH = 0.2
+"""The learning rate times the number of predictions that one noise word serves. More is quicker, and loses synonyms."""
+MOST_REUSE = 6
 MULTIPLICATIONS_PER_SCORE = 3
 """In each dimension: for the score, and for the step of each of its two vectors."""
 NEAREST_WEIGHT = 1.5
