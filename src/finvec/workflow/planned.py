@@ -25,6 +25,8 @@ from finvec.workflow.jobs import InputFunction, Jobs, Snakemake, plain_errors
 
 Planner = Callable[[], Step | None]
 
+DEFAULT_RATE_LIMIT = (100, 1)
+"""Snakemake's own: so many jobs in so many seconds."""
 CHECKPOINTS: dict[type, str] = {
     Download: "download",
     GenerateDemo: "generate_demo",
@@ -167,15 +169,19 @@ class PlannedJobs(Jobs):
             self._uses |= _folders(steps)
             write_uses(self.layout, self.study.name, self._uses)
 
+    def _lift_default_rate_limit(self) -> None:
+        """It is meant for a cluster's queue. Here, its timers only keep waking Snakemake, and delay its exit."""
+        limit = self._workflow.scheduling_settings.max_jobs_per_timespan
+        if self._workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == DEFAULT_RATE_LIMIT:
+            self._workflow.scheduler.job_rate_limiter = None
+
     def start(self) -> None:
         """Called before the first job of a real run."""
         with plain_errors():
             self._locks.require()
             if self._workflow.touch:
                 raise FinvecError("--touch cannot mark work as done, since finvec goes by content. Run without it.")
-            if self._workflow.local_exec:
-                # The limit is meant for a cluster's queue. Its timers keep waking the scheduler, and delay the exit.
-                self._workflow.scheduler.job_rate_limiter = None
+            self._lift_default_rate_limit()
             if migrate.is_format_1(self.layout):
                 migrate.migrate(self.layout)
             if not self.plan.config.is_named:
