@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from finvec.workflow.jobs import named_outputs
-from finvec.workflow.needs import Needs
-from finvec.workflow.planned import find_jobs
-from finvec.workflow.terminal import Terminal
+from finvec.pipeline.workflow.jobs import named_outputs
+from finvec.pipeline.workflow.needs import Needs
+from finvec.pipeline.workflow.planned import find_jobs
+from finvec.pipeline.workflow.terminal import Terminal
 
 jobs = find_jobs(workflow, checkpoints)
 layout = jobs.layout

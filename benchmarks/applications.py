@@ -23,15 +23,15 @@ from finvec.apps.collection import Document, build_index
 from finvec.apps.export import export
 from finvec.apps.search import Ranking, Searcher, index_language
 from finvec.apps.spell import corrections
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.extract import read_documents
-from finvec.corpus.tokens import sentences
-from finvec.evaluation import statistics
-from finvec.evaluation.sheets import read_rows
+from finvec.corpus.tokens.tokenizer import sentences
+from finvec.evaluation.scores import statistics
+from finvec.io.lists.sheets import read_rows
 from finvec.vectors.card import Card
-from finvec.vectors.pretrained import WordList, from_spacy
+from finvec.vectors.embed import Weighting
+from finvec.vectors.formats.pretrained import WordList, from_spacy
 from finvec.vectors.ranking import best
-from finvec.vectors.texts import Weighting
 
 app = typer.Typer()
 

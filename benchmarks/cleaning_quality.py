@@ -13,7 +13,7 @@ import typer
 from gensim.corpora.wikicorpus import filter_wiki
 from wikiextractor.extract import Extractor
 
-from finvec.corpus.tokens import Tokenizer
+from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.corpus.wikitext import Site, cleaner_for
 
 # The reference has a list of its own, so that it does not follow the cleaner's.

@@ -12,10 +12,10 @@ from unittest import mock
 import typer
 from timing import FINVEC, Cost, measure
 
-from finvec.config.reading import Reading
-from finvec.config.tokens import TokenOptions
+from finvec.config.schema.reading import Reading
+from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.extract import read_documents
-from finvec.corpus.tokenize import split_documents
+from finvec.corpus.tokens.tokenize import split_documents
 from finvec.corpus.wikitext import inline
 
 

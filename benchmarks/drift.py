@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from finvec.change.findings import Findings
 from finvec.config.recipes import two_corpora
-from finvec.steps.here import run_here, temporary_plan
+from finvec.pipeline.steps.here import run_here, temporary_plan
+from finvec.usage.drift.findings import Findings
 
 WORDS_A_SIDE = 2_000_000
 PLANTED = 20

@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import typer
 
-from finvec.config.reading import Reading
-from finvec.config.tokens import TokenOptions
-from finvec.corpus.dictionary import simplemma_answer
+from finvec.config.schema.reading import Reading
+from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.extract import extract
-from finvec.corpus.tokenize import tokenize
+from finvec.corpus.lemmas.dictionary import simplemma_answer
+from finvec.corpus.tokens.tokenize import tokenize
 
 
 class Word(NamedTuple):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import typer
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.extract import extract
-from finvec.corpus.sources import find_files
+from finvec.io.sources import find_files
 
 FILES_IN_FOLDER = 100
 

@@ -16,8 +16,8 @@ from timing import FINVEC, measure
 import finvec
 from finvec.apps.explore.server import Explorer
 from finvec.apps.export import export
-from finvec.config.tokens import TokenOptions
-from finvec.vectors import store
+from finvec.config.schema.tokens import TokenOptions
+from finvec.vectors import model_folder
 from finvec.vectors.card import Card
 from finvec.vectors.model import Vectors
 
@@ -28,7 +28,7 @@ def main(scratch: Path, words: int = 1_000_000, dim: int = 300, queries: int = 5
     if not keyed_file.exists():
         names = ["sana" + str(number).translate(str.maketrans("0123456789", "aeiouklmnä")) for number in range(words)]
         vectors = Vectors(names, rng.standard_normal((words, dim), np.float32), Card(tokens=TokenOptions()))
-        store.save(vectors, model)
+        model_folder.save(vectors, model)
         KeyedVectors.load(str(export(vectors, scratch / "whole.kv")[0])).save(str(keyed_file))  # gensim's own layout
     vectors = finvec.load(model)
     pairs = [[vectors.words[row] for row in rng.integers(words, size=2)] for _ in range(queries)]

@@ -15,10 +15,10 @@ import typer
 
 import finvec
 from finvec.config.model_id import ModelId
-from finvec.evaluation.compare import compare
 from finvec.evaluation.direct import evaluate_models
-from finvec.evaluation.scores import Measure
-from finvec.evaluation.tests import read_test
+from finvec.evaluation.scores.columns import Measure
+from finvec.evaluation.scores.compare import compare
+from finvec.evaluation.tests.read import read_test
 
 FIRST, SECOND = ModelId("", "first"), ModelId("", "second")
 DRAWS, SHUFFLES, HALVINGS = 500, 40, 30

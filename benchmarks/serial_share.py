@@ -11,8 +11,8 @@ from pathlib import Path
 
 import typer
 
-from finvec.config.models import Model
-from finvec.config.training import Method
+from finvec.config.schema.models import Model
+from finvec.config.schema.training import Method
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.parallel import available_cores
 from finvec.training.run import train_model

@@ -18,7 +18,7 @@ from timing import FINVEC, Cost, measure, megabytes
 
 from finvec.config.load import read_config
 from finvec.config.recipes import apply_recipe
-from finvec.workflow import ROOT
+from finvec.pipeline.workflow import ROOT
 
 
 class Watcher:

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from finvec.collector import collect_seldom
-from finvec.workflow.job import run_job
+from finvec.pipeline.collector import collect_seldom
+from finvec.pipeline.workflow.job import run_job
 
 if __name__ == "__main__":
     collect_seldom()

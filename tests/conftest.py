@@ -14,17 +14,17 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
-from finvec.config.models import Model
-from finvec.config.reading import Reading
-from finvec.config.tokens import TokenOptions
+from finvec.config.schema.models import Model
+from finvec.config.schema.reading import Reading
+from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.extract import extract
-from finvec.corpus.tokenize import tokenize
 from finvec.corpus.tokenized import TokenizedCorpus
+from finvec.corpus.tokens.tokenize import tokenize
 from finvec.demo.wiki import write_wiki
 from finvec.training.finish import finish_model
 from finvec.training.run import train_model
 from finvec.training.task import Task
-from finvec.vectors import store
+from finvec.vectors import model_folder
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -84,12 +84,12 @@ def make_model(corpus, folder, threads=1, **settings):
     parts = []
     for at, training in enumerate(model.parts()):
         part = folder.with_name(f"{folder.name}.{at}")
-        store.save(train_model(Task(corpus, training, threads, part / "scratch", "m")), part)
+        model_folder.save(train_model(Task(corpus, training, threads, part / "scratch", "m")), part)
         shutil.rmtree(part / "scratch")
-        parts.append(store.load(part))
+        parts.append(model_folder.load(part))
     vectors = finish_model(parts, model.postprocessing(), corpus)
     vectors.about = vectors.about.model_copy(update={"name": folder.name})
-    store.save(vectors, folder)
+    model_folder.save(vectors, folder)
     return folder
 
 

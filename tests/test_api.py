@@ -26,7 +26,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def test_the_recipe_thesis_is_gensim_at_the_thesiss_settings_and_leaves_no_file(monkeypatch):
-    monkeypatch.setattr("finvec.steps.here.available_cores", lambda: 1)
+    monkeypatch.setattr("finvec.pipeline.steps.here.available_cores", lambda: 1)
     model = finvec.train(texts=(text.upper() for text in TEXTS), recipe="thesis", epochs=2)
     assert list(Path().iterdir()) == []
     Path("a.txt").write_text("\n".join(TEXTS) + "\n", encoding="utf-8")
@@ -37,9 +37,9 @@ def test_the_recipe_thesis_is_gensim_at_the_thesiss_settings_and_leaves_no_file(
 def test_settings_reach_the_corpus_and_the_model_in_a_script_under_spawn():
     Path("a.csv").write_bytes("\n".join(["body", *TEXTS]).encode("cp1252"))
     Path("script.py").write_text(
-        "import multiprocessing, finvec.corpus.tokenize\n"
+        "import multiprocessing, finvec.corpus.tokens.tokenize\n"
         "multiprocessing.set_start_method('spawn')\n"
-        "finvec.corpus.tokenize.PART = 1000  # so that the text is enough for workers\n"
+        "finvec.corpus.tokens.tokenize.PART = 1000  # so that the text is enough for workers\n"
         f"finvec.train('a.csv', field='body', encoding='cp1252', **{SMALL}).save('m')\n"
     )
     call(sys.executable, "script.py")

@@ -32,7 +32,7 @@ def load(path: FilePath, language: str = "fi", encoding: str | None = None) -> V
 
     `encoding` is that of a file's words, if it is not UTF-8.
     """
-    from finvec.vectors.foreign import open_vectors
+    from finvec.vectors.formats.foreign import open_vectors
 
     return open_vectors(Path(path), language, encoding)
 
@@ -73,7 +73,7 @@ def train(
     `field="body"`. The model is in memory until its `save` is called.
     """
     from finvec.config.recipes import single_model
-    from finvec.steps.here import temporary_plan
+    from finvec.pipeline.steps.here import temporary_plan
 
     patterns = _patterns(*paths)
     if bool(patterns) == (texts is not None):
@@ -98,7 +98,7 @@ def _evaluation(
     protocols: Sequence[str],
 ) -> Evaluation:
     from finvec.evaluation.direct import evaluate_models
-    from finvec.evaluation.tests import open_test
+    from finvec.evaluation.tests.read import open_test
     from finvec.parallel import safe_workers
     from finvec.vectors.model import Vectors
 
@@ -159,10 +159,10 @@ def drift(
     corpus, such as `lemmas=True` or `documents="files"`, which hold for both.
     """
     from finvec.config.recipes import two_corpora
+    from finvec.pipeline.steps.here import run_here, temporary_plan
     from finvec.progress import log
     from finvec.report.drift import DriftAccount
     from finvec.report.texts import texts_in
-    from finvec.steps.here import run_here, temporary_plan
 
     sides = _patterns(first), _patterns(second)
     if not all(sides):

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from finvec.errors import FinvecError
-from finvec.evaluation.lists import read_list
-from finvec.evaluation.statistics import Estimate, proportion
+from finvec.evaluation.scores.statistics import Estimate, proportion
+from finvec.evaluation.tests.lists import read_list
 from finvec.vectors.batches import score_rows
 from finvec.vectors.geometry import unit
 from finvec.vectors.model import Neighbour, Vectors

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finvec.config.reading import Reading
-from finvec.config.tokens import TokenOptions
-from finvec.corpus.capitals import Capitals
-from finvec.corpus.lemmas import lemma_of, lemmatize_types
-from finvec.corpus.tokens import Tokenizer
+from finvec.config.schema.reading import Reading
+from finvec.config.schema.tokens import TokenOptions
+from finvec.corpus.lemmas.lemmatize import lemma_of, lemmatize_types
+from finvec.corpus.tokens.capitals import Capitals
+from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import EmptyCorpusError
 from finvec.progress import progress
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 from xopen import xopen
 
-from finvec.apps.writers import WRITERS, Entries, fits_fasttext
 from finvec.corpus.vocabulary import write_forms, write_words
 from finvec.errors import FinvecError
-from finvec.files import write_text
-from finvec.staging import files_in_the_way, staged
-from finvec.vectors.convert import form_rows, required_form_rows, to_spacy
+from finvec.io.files import write_text
+from finvec.io.staging import files_in_the_way, staged
+from finvec.vectors.formats.convert import form_rows, required_form_rows, to_spacy
+from finvec.vectors.formats.writers import WRITERS, Entries, fits_fasttext
 from finvec.vectors.model import Vectors
 
 Format = Literal["text", "binary", "gensim", "fasttext", "projector", "spacy"]

@@ -13,9 +13,9 @@ from platformdirs import user_cache_path
 
 from finvec.apps import collection
 from finvec.apps.collection import Index, Postings, Strings, build_index, read_collection
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.errors import describe
-from finvec.files import checksum, digest
+from finvec.io.files import checksum, digest
 from finvec.progress import log
 
 KEPT_INDEXES = 5

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from finvec.apps.collection import Index, split_words
-from finvec.corpus.lemmas import has_lemmas, lemma_of
+from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of
 from finvec.errors import FinvecError, UnknownWordError
 from finvec.vectors.geometry import unit
 from finvec.vectors.model import Neighbour, Vectors

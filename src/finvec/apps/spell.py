@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz import distance, process
 
 from finvec.vectors.geometry import unit
-from finvec.vectors.lexicon import MOST_EDITS
+from finvec.vectors.lookup import MOST_EDITS
 from finvec.vectors.model import Vectors
 
 MOST_CANDIDATES = 2000

@@ -8,8 +8,8 @@ import typer
 
 from finvec import __version__
 from finvec.cli import evaluate, space, stages, study, train, use
-from finvec.collector import collect_seldom
 from finvec.errors import FinvecError, describe
+from finvec.pipeline.collector import collect_seldom
 
 app = typer.Typer(
     help=f"finvec {__version__}: Finnish word vectors, from corpus to report.",

@@ -9,7 +9,7 @@ from finvec import load
 from finvec.cli.models import Encoding, Model, Top
 from finvec.cli.output import print_table
 from finvec.errors import FinvecError
-from finvec.staging import files_in_the_way, staged
+from finvec.io.staging import files_in_the_way, staged
 
 ENDINGS = (".csv", ".png", ".svg", ".pdf")
 NEIGHBOURS = 4
@@ -33,7 +33,7 @@ def drift(
     from statistics import median
 
     from finvec.apps.align import aligned_distances
-    from finvec.report.drift_charts import save_alignment
+    from finvec.report.figures.drift_charts import save_alignment
 
     stem = plot.with_suffix("") if plot.suffix in ENDINGS else plot
     if not stem.name:

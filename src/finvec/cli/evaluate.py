@@ -45,8 +45,8 @@ def evaluate(
 ) -> None:
     """Score any vectors on any test file, and compare them if there are several."""
     from finvec.evaluation.direct import evaluate_models
-    from finvec.evaluation.frames import comparison_row, score_row
-    from finvec.evaluation.tests import open_test
+    from finvec.evaluation.scores.frames import comparison_row, score_row
+    from finvec.evaluation.tests.read import open_test
 
     test = open_test([testfile], task, top, [name.strip() for name in columns.split(",")] if columns else [])
     opened = [load(path, language, encoding) for path in models]

@@ -14,9 +14,9 @@ from typer import Argument
 
 from finvec.cli.models import MODEL_HELP, Encoding, Json, Models, Top, open_all
 from finvec.cli.output import print_lookups, print_table
+from finvec.config.sums import parse_sum
 from finvec.errors import FinvecError, UnknownWordError
-from finvec.filenames import CARD
-from finvec.sums import parse_sum
+from finvec.io.filenames import CARD
 
 if TYPE_CHECKING:
     from finvec.vectors.model import Neighbour, Vectors

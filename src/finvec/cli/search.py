@@ -34,8 +34,8 @@ def search(
     from finvec.apps.index_cache import cache_folder, kept_index
     from finvec.apps.search import Searcher, alternatives, index_language
     from finvec.config.messages import explained
-    from finvec.config.reading import Reading
-    from finvec.corpus.sources import find_files
+    from finvec.config.schema.reading import Reading
+    from finvec.io.sources import find_files
 
     if len(arguments) > 2:
         raise FinvecError('put the query in quotes: finvec search MODEL COLLECTION "ruskea rahapussi"')

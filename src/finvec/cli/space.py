@@ -12,8 +12,8 @@ from finvec.cli.output import print_table
 from finvec.errors import FinvecError
 
 if TYPE_CHECKING:
-    from finvec.storage.layout import Layout
-    from finvec.storage.usage import Work
+    from finvec.pipeline.storage.layout import Layout
+    from finvec.pipeline.storage.usage import Work
 
 KILOBYTE, MEGABYTE, GIGABYTE = 10**3, 10**6, 10**9
 
@@ -29,7 +29,7 @@ def _total(work: list[Work]) -> str:
 
 
 def _layout() -> Layout:
-    from finvec.storage.layout import Layout
+    from finvec.pipeline.storage.layout import Layout
 
     layout = Layout()
     if not layout.root.is_dir():
@@ -39,9 +39,9 @@ def _layout() -> Layout:
 
 def status() -> None:
     """List the studies and the stored work in this folder, with sizes and who uses what."""
-    from finvec.steps.migrate import is_format_1
-    from finvec.storage.layout import REPORT
-    from finvec.storage.usage import list_work, size_of, study_names
+    from finvec.pipeline.steps.migrate import is_format_1
+    from finvec.pipeline.storage.layout import REPORT
+    from finvec.pipeline.storage.usage import list_work, size_of, study_names
 
     layout = _layout()
     work = list_work(layout)
@@ -67,8 +67,8 @@ def status() -> None:
 
 def prune(yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Delete stored work that no study uses, after showing it and asking."""
-    from finvec.storage.locks import Locks
-    from finvec.storage.usage import delete, list_work
+    from finvec.pipeline.storage.locks import Locks
+    from finvec.pipeline.storage.usage import delete, list_work
 
     layout = _layout()
     locks = Locks(layout)

@@ -26,11 +26,11 @@ def clean(
     from collections import Counter
 
     from finvec.config.messages import explained
-    from finvec.config.reading import Reading
-    from finvec.config.tokens import TokenOptions
+    from finvec.config.schema.reading import Reading
+    from finvec.config.schema.tokens import TokenOptions
     from finvec.corpus.articles import Article
     from finvec.corpus.extract import read_batches
-    from finvec.corpus.sources import find_files
+    from finvec.io.sources import find_files
 
     options = {"format": format, "encoding": encoding, "columns": columns, "quoted": quoted, "documents": documents}
     with explained("options"):
@@ -39,7 +39,7 @@ def clean(
     found.log_skipped()
     for batch in read_batches(found.files, reading, language, workers):
         if tokens:
-            from finvec.corpus.tokenize import split_documents
+            from finvec.corpus.tokens.tokenize import split_documents
 
             texts = (Article.from_line(line).text for line in batch.lines.splitlines())
             split = split_documents(texts, TokenOptions(), Counter())

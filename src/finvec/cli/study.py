@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from finvec.addresses import public
 from finvec.errors import FinvecError
-from finvec.workflow import CONFIG_FILES, ROOT
+from finvec.io.addresses import public
+from finvec.pipeline.workflow import CONFIG_FILES, ROOT
 
 CONFIG = Path("config.yaml")
 YAML_ENDINGS = (".yaml", ".yml")
@@ -24,7 +24,7 @@ def init(
     text: Annotated[str | None, Option(help="Your text: a file, folder or glob. Unless set, texts/.")] = None,
 ) -> None:
     """Write a commented config for a study of your own text."""
-    from finvec.files import write_text
+    from finvec.io.files import write_text
 
     if path.is_file() and path.suffix.lower() not in CONFIG_ENDINGS and not text:
         path, text = CONFIG, str(path)

@@ -63,16 +63,16 @@ def train(
 ) -> None:
     """Train a model on your text, with no config and no network."""
     from finvec.config.recipes import single_model
-    from finvec.steps.forecast import forecast
-    from finvec.steps.here import layout_in, plan_here
-    from finvec.storage.locks import Locks
-    from finvec.vectors import store
+    from finvec.pipeline.steps.forecast import forecast
+    from finvec.pipeline.steps.here import layout_in, plan_here
+    from finvec.pipeline.storage.locks import Locks
+    from finvec.vectors import model_folder
 
     settings = _settings(entries or [])
     config = single_model(files, recipe, str(settings.pop("language", "fi")), settings)
     (run,) = config.study.runs()
     folder = out or Path(f"{run.corpus}-vectors")
-    store.check_destination(folder, force, "Name another folder with --out, or add --force.")
+    model_folder.check_destination(folder, force, "Name another folder with --out, or add --force.")
 
     # The work stays beside the model until that is whole, so the same command goes on after a kill or a full disk.
     work = folder.resolve().with_name(f".{folder.resolve().name}.work")
@@ -87,14 +87,14 @@ def train(
             print(ahead, file=sys.stderr)
         vectors = plan.model(run).vectors()
         vectors.about = vectors.about.model_copy(update={"name": folder.resolve().name})
-        store.save_whole(vectors, folder, force)
+        model_folder.save_whole(vectors, folder, force)
     except BaseException as error:
         if isinstance(error, FinvecError) and not any(layout.store.glob("trainings/*/*")):
             shutil.rmtree(work, ignore_errors=True)
         else:
             print(f"The same command goes on from the work in {work}. To give up, delete it.", file=sys.stderr)
         raise
-    vectors = store.load(folder)
+    vectors = model_folder.load(folder)
     locks.run.release()
     shutil.rmtree(work, ignore_errors=True)
     _show(vectors, folder)

@@ -9,12 +9,12 @@ from typing import Any
 
 import yaml
 
-from finvec.addresses import public
-from finvec.config import corpora, models
 from finvec.config.messages import explained
-from finvec.config.study import Study
-from finvec.decoding import read_typed_text
+from finvec.config.schema import corpora, models
+from finvec.config.schema.study import Study
 from finvec.errors import FinvecError
+from finvec.io.addresses import public
+from finvec.io.decoding import read_typed_text
 
 YamlConfig = dict[str, Any]
 """A config as YAML gives it, before the schema has checked it."""

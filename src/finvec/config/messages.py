@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from finvec.addresses import public
 from finvec.errors import FinvecError
+from finvec.io.addresses import public
 
 _ADDRESS = "an address that starts with http:// or https://"
 _PATTERNS = {

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from finvec.config.load import LoadedConfig, YamlConfig, as_name, read_config, validate
-from finvec.config.models import DEFAULTS, Model
-from finvec.config.reading import Reading
-from finvec.config.study import REFERENCES
-from finvec.config.tokens import TokenOptions
+from finvec.config.schema.models import DEFAULTS, Model
+from finvec.config.schema.reading import Reading
+from finvec.config.schema.study import REFERENCES
+from finvec.config.schema.tokens import TokenOptions
 from finvec.errors import FinvecError, suggest
-from finvec.workflow import ROOT
+from finvec.pipeline.workflow import ROOT
 
 RECIPES = {"best": ("configs/best.yaml", "best"), "thesis": ("config.yaml", "w2v")}
 """For each recipe: the shipped config that has it, and its model's name there."""

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from finvec.config.base import Section
-from finvec.config.corpora import Corpus
-from finvec.config.models import DEFAULTS, Model
-from finvec.config.study import Analogy, Drift, Examples, Reference, Study, Test, WordMap
+from finvec.config.schema.base import Section
+from finvec.config.schema.corpora import Corpus
+from finvec.config.schema.models import DEFAULTS, Model
+from finvec.config.schema.study import Analogy, Drift, Examples, Reference, Study, Test, WordMap
 
 INTRODUCTION = """# Config reference
 

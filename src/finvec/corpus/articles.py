@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from finvec.corpus.sources import Skipped
-from finvec.files import read_json, write_json
+from finvec.io.files import read_json, write_json
+from finvec.io.sources import Skipped
 
 
 class Article(NamedTuple):

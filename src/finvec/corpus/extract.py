@@ -6,24 +6,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from finvec.config.reading import Format, Reading
-from finvec.corpus.archives import Archive, open_archive
+from finvec.config.schema.reading import Format, Reading
 from finvec.corpus.articles import Article, Articles, Summary
-from finvec.corpus.dump import BATCH_BYTES, Batch, read_dump
-from finvec.corpus.formats import format_of
 from finvec.corpus.readers.conll import read_conll
 from finvec.corpus.readers.document import Document, Note
+from finvec.corpus.readers.dump import BATCH_BYTES, Batch, read_dump
+from finvec.corpus.readers.formats import format_of
 from finvec.corpus.readers.records import read_json
 from finvec.corpus.readers.tables import read_table
 from finvec.corpus.readers.text import read_text
 from finvec.corpus.readers.vrt import read_vrt
+from finvec.corpus.readers.where import Selection
 from finvec.corpus.readers.wikiextractor import read_wikiextractor
-from finvec.corpus.sources import Skipped
-from finvec.corpus.where import Selection
 from finvec.errors import EmptyCorpusError, FinvecError
-from finvec.files import atomic
+from finvec.io.archives import Archive, open_archive
+from finvec.io.files import atomic
+from finvec.io.sources import Skipped
+from finvec.io.streams import Source
 from finvec.progress import log, progress
-from finvec.streams import Source
 
 READERS: dict[Format, Callable[[Source, Reading, Note], Iterator[Document]]] = {
     "text": read_text,

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from finvec.arrays import load_array
-from finvec.config.tokens import TokenOptions
+from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.vocabulary import read_forms, read_vocabulary
-from finvec.files import read_record
+from finvec.io.arrays import load_array
+from finvec.io.files import read_record
 
 
 class Origin(BaseModel):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from finvec.arrays import load_array, save_array
 from finvec.errors import FinvecError
-from finvec.filenames import WORDS
-from finvec.files import reading, write_text
+from finvec.io.arrays import load_array, save_array
+from finvec.io.filenames import WORDS
+from finvec.io.files import reading, write_text
 
 
 def write_words(path: Path, words: Sequence[str]) -> None:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from finvec.config.model_id import ModelId
-from finvec.config.study import Study
+from finvec.config.schema.study import Study
 from finvec.errors import FinvecError, suggest
-from finvec.evaluation.compare import Comparison, compare
-from finvec.evaluation.frames import comparison_frame, score_frame
 from finvec.evaluation.inflections import Inflections, find_lemmas
-from finvec.evaluation.items import Test
-from finvec.evaluation.outcomes import PROTOCOLS, Examiner, Ranks
-from finvec.evaluation.scores import Measure, Score, measures
+from finvec.evaluation.scores.columns import Measure, Score, measures
+from finvec.evaluation.scores.compare import Comparison, compare
+from finvec.evaluation.scores.frames import comparison_frame, score_frame
+from finvec.evaluation.tasks.outcomes import PROTOCOLS, Examiner, Ranks
+from finvec.evaluation.tests.items import Test
 from finvec.vectors.model import Vectors
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from finvec.config.tokens import TokenOptions
-from finvec.corpus.lemmas import has_lemmas, lemma_of, lemmatize_types
+from finvec.config.schema.tokens import TokenOptions
+from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of, lemmatize_types
 from finvec.corpus.vocabulary import rough_count, write_forms
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from finvec.change.findings import MIN_PASSAGES, Finding, Findings
-from finvec.change.table import findings_table
-from finvec.config.study import Drift
-from finvec.report.csv_files import write_csv
+from finvec.config.schema.study import Drift
+from finvec.io.csv_files import write_csv
 from finvec.report.parts import Cell, Column, Row, Table, number_cell
 from finvec.report.results import Results
 from finvec.report.texts import NO_NUMBER, Texts, texts_in
-from finvec.report.typeset import write_typeset
+from finvec.report.typeset.tables import write_typeset
+from finvec.usage.drift.findings import MIN_PASSAGES, Finding, Findings
+from finvec.usage.drift.table import findings_table
 
 MOST_ROWS, MOST_WITH_EXAMPLES, MOST_NAMED = 10, 6, 5
 """How many changed words are in the table, have their sentences shown, and are named in the summary."""

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pydantic import BaseModel
 
 from finvec.config.model_id import ModelId
-from finvec.config.study import Analogy, Examples, Run, WordMap
+from finvec.config.schema.study import Analogy, Examples, Run, WordMap
+from finvec.config.sums import parse_sum
 from finvec.errors import FinvecError
-from finvec.evaluation.items import USUAL_TOP
-from finvec.evaluation.outcomes import ANALOGY_ANSWERS
-from finvec.sums import parse_sum
+from finvec.evaluation.tasks.outcomes import ANALOGY_ANSWERS
+from finvec.evaluation.tests.items import USUAL_TOP
 from finvec.vectors.model import Neighbour, Vectors
 
 CASINGS_PER_WORD = 10

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from finvec.report.companions import Companions
 from finvec.report.names import Names
 from finvec.report.parts import Gallery, Picture
 from finvec.report.results import Results
-from finvec.report.tables import Tables
+from finvec.report.tables.companions import Companions
+from finvec.report.tables.compute import Tables
 from finvec.report.texts import Texts
 
 

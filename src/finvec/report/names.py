@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from finvec.config.model_id import ModelId
 from finvec.corpus.tokenized import Origin
-from finvec.evaluation.items import POOLED, Test
-from finvec.evaluation.scores import PERCENT, Column
+from finvec.evaluation.scores.columns import PERCENT, Column
+from finvec.evaluation.tests.items import POOLED, Test
 from finvec.report.results import Results
 from finvec.report.texts import Texts, texts_in
 

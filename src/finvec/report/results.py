@@ -5,13 +5,13 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from finvec.change.findings import Findings
 from finvec.config.model_id import ModelId
-from finvec.config.study import REFERENCES, Run, Study
+from finvec.config.schema.study import REFERENCES, Run, Study
 from finvec.corpus.tokenized import CorpusStats
-from finvec.evaluation.items import Test
-from finvec.evaluation.outcomes import Ranks
+from finvec.evaluation.tasks.outcomes import Ranks
+from finvec.evaluation.tests.items import Test
 from finvec.report.examples import Answers
+from finvec.usage.drift.findings import Findings
 from finvec.vectors.card import Card
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from finvec.progress import progress
 from finvec.training.task import Task
-from finvec.vectors.foreign import without_non_words
+from finvec.vectors.formats.foreign import without_non_words
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from finvec.config.models import Postprocessing
-from finvec.corpus import lemmas
+from finvec.config.schema.models import Postprocessing
+from finvec.corpus.lemmas import lemmatize
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.vectors.model import Vectors
 from finvec.vectors.postprocess import postprocess
@@ -17,7 +17,7 @@ def finish_model(parts: Sequence[Vectors], options: Postprocessing, corpus: Toke
     if corpus.stats.options.lemmas is True:
         versions["simplemma"] = version("simplemma")
     if corpus.stats.options.lemmas:
-        versions |= lemmas.RULES
+        versions |= lemmatize.RULES
     changes = {"language": corpus.stats.language, "tokens": corpus.stats.options, "versions": versions}
     vectors.about = vectors.about.model_copy(update=changes)
     vectors.read_forms = corpus.forms

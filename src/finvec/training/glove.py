@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from finvec.training.compiled import kernel
-from finvec.training.cooccurrence import count_contexts
-from finvec.training.epochs import one_by_one, run_epochs
-from finvec.training.matrices import padded, randomize
-from finvec.training.rows import add, assign, dot, prefetch
-from finvec.training.sampling import below, random_bits
+from finvec.training.fast.rows import add, assign, dot, prefetch
+from finvec.training.numerics.compiled import kernel
+from finvec.training.numerics.cooccurrence import count_contexts
+from finvec.training.numerics.epochs import one_by_one, run_epochs
+from finvec.training.numerics.matrices import padded, randomize
+from finvec.training.numerics.sampling import below, random_bits
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 

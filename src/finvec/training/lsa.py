@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from finvec.training.encoding import END, encode
-from finvec.training.factorize import factorize
+from finvec.training.numerics.encoding import END, encode
+from finvec.training.numerics.factorize import factorize
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 

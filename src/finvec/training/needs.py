@@ -5,10 +5,10 @@ import os
 import numpy as np
 import psutil
 
-from finvec.config.training import Training
+from finvec.config.schema.training import Training
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
-from finvec.training.matrices import FLOAT_BYTES, LANES
+from finvec.training.numerics.matrices import FLOAT_BYTES, LANES
 
 MEGABYTE = 1 << 20
 BASE_MB = 400

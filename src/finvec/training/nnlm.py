@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finvec.training.compiled import kernel
-from finvec.training.encoding import END, encode
-from finvec.training.epochs import one_by_one, run_epochs
+from finvec.training.numerics.compiled import kernel
+from finvec.training.numerics.encoding import END, encode
+from finvec.training.numerics.epochs import one_by_one, run_epochs
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from finvec.training.cooccurrence import count_contexts
-from finvec.training.factorize import factorize
+from finvec.training.numerics.cooccurrence import count_contexts
+from finvec.training.numerics.factorize import factorize
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from finvec.config.training import Training
+from finvec.config.schema.training import Training
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
 from finvec.vectors.model import Vectors

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from finvec.config.tokens import TokenOptions
-from finvec.config.training import Training
+from finvec.config.schema.tokens import TokenOptions
+from finvec.config.schema.training import Training
 from finvec.corpus.tokenized import Origin
 
 

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from finvec.config.tokens import TokenOptions
-from finvec.corpus.tokens import Tokenizer
+from finvec.config.schema.tokens import TokenOptions
+from finvec.config.sums import parse_sum
+from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import FinvecError, UnknownWordError
-from finvec.sums import parse_sum
-from finvec.vectors import convert
 from finvec.vectors.card import Card
+from finvec.vectors.embed import Weighting, embed
+from finvec.vectors.formats import convert
 from finvec.vectors.geometry import lengths, principal_plane, unit
-from finvec.vectors.lexicon import Lexicon, Lookup, is_several_words
+from finvec.vectors.lookup import Lexicon, Lookup, is_several_words
 from finvec.vectors.ngrams import Subwords
 from finvec.vectors.ranking import Candidates
-from finvec.vectors.texts import Weighting, embed
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -248,6 +248,6 @@ class Vectors:
 
     def save(self, folder: str | Path, replace: bool = False) -> None:
         """Write a folder that `finvec.load` opens. It must be new or empty or, with `replace`, hold a model."""
-        from finvec.vectors import store  # here, because it imports this module
+        from finvec.vectors import model_folder  # here, because it imports this module
 
-        store.save_whole(self, Path(folder).expanduser(), replace)
+        model_folder.save_whole(self, Path(folder).expanduser(), replace)

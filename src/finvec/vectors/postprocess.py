@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from finvec.config.models import Postprocessing
+from finvec.config.schema.models import Postprocessing
 from finvec.vectors.batches import score_rows
 from finvec.vectors.card import Card, ModelSettings
 from finvec.vectors.geometry import unit

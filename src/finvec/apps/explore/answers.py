@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from finvec.config.sums import Term, parse_sum
 from finvec.errors import FinvecError
-from finvec.report.labels import place_labels
-from finvec.sums import Term, parse_sum
-from finvec.vectors.lexicon import Lookup
+from finvec.report.figures.labels import place_labels
+from finvec.vectors.lookup import Lookup
 from finvec.vectors.model import FEWEST_MAPPED, Neighbour, Vectors
 
 MOST_WORDS = 100

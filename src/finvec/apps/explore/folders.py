@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from finvec.errors import FinvecError
-from finvec.filenames import CARD
-from finvec.storage.layout import Layout
+from finvec.io.filenames import CARD
+from finvec.pipeline.storage.layout import Layout
 
 
 def find_models(paths: Sequence[Path]) -> list[Path]:

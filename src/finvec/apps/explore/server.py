@@ -16,7 +16,7 @@ from jinja2 import ChoiceLoader, FileSystemLoader
 
 from finvec.apps.explore import answers
 from finvec.errors import FinvecError
-from finvec.report.templates import PAGES
+from finvec.report.typeset.templates import PAGES
 from finvec.vectors.model import Vectors
 
 HOST = "127.0.0.1"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from finvec.corpus.readers.document import LONGEST_DOCUMENT, Document
 from finvec.errors import FinvecError
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 MOST_TOKENS = LONGEST_DOCUMENT // 8
 """Tokens after which a document goes on as a new one, at the next paragraph."""

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.annotated import Columns, Tokens
 from finvec.corpus.readers.document import Document, Note
 from finvec.errors import FinvecError
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 CONLLU_COLUMNS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _TOKEN_ID = re.compile(r"\d+([-.]\d+)?")

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.document import LONGEST_RECORD, Document, Note, matching_names
 from finvec.corpus.readers.wikiextractor import is_from_wikiextractor, without_html
 from finvec.errors import FinvecError
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 CHUNK = 1 << 20
 """Characters that are read at a time, so that an array need not fit in memory."""

@@ -5,10 +5,10 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.document import LONGEST_RECORD, Document, Note, matching_names
 from finvec.errors import FinvecError
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 HEADER_WITHIN = 30

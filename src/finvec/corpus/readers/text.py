@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.document import LONGEST_DOCUMENT, Document, Note
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 FEW_BLOCKS = 10
 LINES_IN_FEW_BLOCKS = 50

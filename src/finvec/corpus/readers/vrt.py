@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.annotated import Columns, Tokens
 from finvec.corpus.readers.document import Document, Note
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 DOCUMENT_TAGS = ("text", "doc", "file", "article")
 PARAGRAPH_TAGS = ("paragraph", "p")

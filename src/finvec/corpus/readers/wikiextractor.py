@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 
-from finvec.config.reading import Reading
+from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.document import Document, Note
 from finvec.errors import FinvecError
-from finvec.streams import Source
+from finvec.io.streams import Source
 
 _JSON_KEYS = ({"id", "url", "title", "text"}, {"id", "revid", "url", "title", "text"})
 _LEFT_MARKUP = re.compile(

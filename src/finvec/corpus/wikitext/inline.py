@@ -7,7 +7,7 @@ markup left goes to mwparserfromhell's tokenizer, in `markup`.
 import re
 from collections.abc import Iterable
 
-from finvec.corpus.tokens import normalize
+from finvec.corpus.tokens.tokenizer import normalize
 from finvec.corpus.wikitext.gaps import GAP, close_gaps
 from finvec.corpus.wikitext.markup import MarkupReader
 

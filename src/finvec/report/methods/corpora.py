@@ -1,6 +1,6 @@
 """The paragraph on the corpora."""
 
-from finvec.config.tokens import TokenOptions
+from finvec.config.schema.tokens import TokenOptions
 from finvec.report.methods.citing import Writer, sentence
 from finvec.report.names import Names
 

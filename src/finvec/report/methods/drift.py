@@ -1,8 +1,8 @@
 """How drift was tested."""
 
-from finvec.change.findings import MIN_PASSAGES, MOST_OCCURRENCES, MOST_PASSAGES, WINDOW
 from finvec.report.methods.citing import Writer
 from finvec.report.results import Results
+from finvec.usage.drift.findings import MIN_PASSAGES, MOST_OCCURRENCES, MOST_PASSAGES, WINDOW
 
 
 def describe_drift(write: Writer, results: Results) -> str:

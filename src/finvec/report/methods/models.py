@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from finvec.config.study import Run
-from finvec.config.training import Training
+from finvec.config.schema.study import Run
+from finvec.config.schema.training import Training
 from finvec.report.methods.citing import Writer, sentence
 from finvec.report.results import Results
 from finvec.vectors.card import Card

@@ -1,8 +1,8 @@
 """The paragraphs on the tests and on the statistics. Each sentence is there only if a score rests on it."""
 
-from finvec.evaluation.compare import Standing, Summary
-from finvec.evaluation.items import Test
-from finvec.evaluation.scores import is_pooled
+from finvec.evaluation.scores.columns import is_pooled
+from finvec.evaluation.scores.compare import Standing, Summary
+from finvec.evaluation.tests.items import Test
 from finvec.report.material import Material
 from finvec.report.methods.citing import Writer
 from finvec.report.methods.models import distinct

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import BaseModel
 
-from finvec.config.tokens import TokenOptions
-from finvec.config.training import Training
+from finvec.config.schema.tokens import TokenOptions
+from finvec.config.schema.training import Training
 from finvec.report.methods.models import distinct, entries_of, parts_of
 from finvec.report.parts import Cell, Column, Row, Table
 from finvec.report.results import Results

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from finvec.config.training import Training
+from finvec.config.schema.training import Training
 from finvec.parallel import in_blocks
-from finvec.training.encoding import encode, encoded
-from finvec.training.epochs import Stretches, run_epochs
 from finvec.training.fast.kernel import Schedule, Scratch, Weights, compose, train_stretches
 from finvec.training.fast.plan import Ngrams, Noise, Sampling
-from finvec.training.matrices import halve, padded, randomize, widen
-from finvec.training.rows import TEAM
-from finvec.training.sampling import alias_table
+from finvec.training.fast.rows import TEAM
+from finvec.training.numerics.encoding import encode, encoded
+from finvec.training.numerics.epochs import Stretches, run_epochs
+from finvec.training.numerics.matrices import halve, padded, randomize, widen
+from finvec.training.numerics.sampling import alias_table
 from finvec.training.start import starting_rows
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finvec.training.compiled import allocating_kernel, kernel
-from finvec.training.epochs import Stretches
 from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan
-from finvec.training.rows import TEAM, add, add_product, assign, dot, exchange, prefetch, score_round
+from finvec.training.fast.rows import TEAM, add, add_product, assign, dot, exchange, prefetch, score_round
+from finvec.training.numerics.compiled import allocating_kernel, kernel
+from finvec.training.numerics.epochs import Stretches
 
 LIMIT, STEPS = 8, 128
 """The sigmoid is tabulated from -LIMIT to LIMIT, with STEPS entries to a unit. Outside, it is 0 or 1."""

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finvec.training.compiled import allocating_kernel, kernel
-from finvec.training.encoding import END
-from finvec.training.rows import TEAM
-from finvec.training.sampling import LOW, below, noise_word, random_bits
+from finvec.training.fast.rows import TEAM
+from finvec.training.numerics.compiled import allocating_kernel, kernel
+from finvec.training.numerics.encoding import END
+from finvec.training.numerics.sampling import LOW, below, noise_word, random_bits
 
 NOBODY = -1
 """An empty place in a team."""

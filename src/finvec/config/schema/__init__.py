@@ -1,0 +1,1 @@
+"""The keys of a config: a module for each section."""

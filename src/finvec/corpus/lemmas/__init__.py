@@ -1,0 +1,1 @@
+"""From word forms to lemmas."""

@@ -1,0 +1,1 @@
+"""From documents to words and training text."""

@@ -1,0 +1,1 @@
+"""From outcomes to scores, confidence intervals and paired comparisons."""

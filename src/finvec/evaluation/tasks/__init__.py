@@ -1,0 +1,1 @@
+"""Put the items of a test to a model."""

@@ -1,0 +1,1 @@
+"""From test files to items."""

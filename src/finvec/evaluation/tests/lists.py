@@ -1,0 +1,175 @@
+"""Users' own tests: the items of a list of pairs, scored pairs, analogies or words."""
+
+import math
+import re
+from collections import defaultdict
+from itertools import permutations
+from pathlib import Path
+from typing import NamedTuple
+
+from finvec.errors import FinvecError
+from finvec.evaluation.tests.items import Item
+from finvec.io.lists.columns import Column, find_columns, to_number
+from finvec.io.lists.headers import NUMBER, Table, split_table
+from finvec.io.lists.readings import Reading, find_reading, given_reading, misfit, pick_column
+from finvec.io.lists.sheets import Row, Sheet, read_sheet
+
+MOST_CROSSED_ANALOGIES = 250_000
+_FINNSIM_SCORE = 2
+_BETWEEN_TARGETS = re.compile(r"\s*[,;/|]\s*")
+_PRINTED_LIST = re.compile(r"""[\[{](['"].*['"])[\]}]""")
+_NO_TARGET = ("NA", "N/A", "#N/A", "#PUUTTUU!", "NaN", "-", "–")
+"""What R, Excel and people put in the cell of a further target that is missing."""
+_MONTHS = ("tammi", "helmi", "maalis", "huhti", "touko", "kesä", "heinä", "elo", "syys", "loka", "marras", "joulu")
+_FINNISH_DATE = re.compile(rf"(\d{{1,2}})\.({'|'.join(_MONTHS)})\w*")
+_OTHER_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d*|\d+[- ][A-Za-z]{3}|[A-Za-z]{3}-\d+")
+
+
+class Listed(NamedTuple):
+    task: str
+    items: list[Item]
+    notes: list[str]
+    """A note on every row that is not an item."""
+    reading: str
+    """A sentence on which columns were used, and as what."""
+
+
+def _read_table(path: Path, columns: list[str] | None) -> tuple[Sheet, Table, list[str]]:
+    """The sheet, its parts, and a note on each row that is left out."""
+    sheet = read_sheet(path)
+    table = split_table(sheet, columns) if sheet.rows else Table([], None, [])
+    notes = [f"{path.name}:{title.line}: skipped the title '{' '.join(title.filled)}'." for title in table.titles]
+    if table.header:
+        names = table.header.cells
+        notes.append(f"{path.name}:{table.header.line}: skipped the header '{' '.join(table.header.filled)}'.")
+        notes += [f"{path.name}:{row.line}: skipped the header, repeated." for row in table.body if row.cells == names]
+        table = table._replace(body=[row for row in table.body if row.cells != names])
+    if not table.body:
+        raise FinvecError(f"{path}: holds no test items")
+    return sheet, table, notes
+
+
+def _restore_dates(rows: list[Row]) -> list[str]:
+    """Turn FinnSim's dates, such as `1.elo`, back into the scores that they were. Returns a note if it had any."""
+    restored = []
+    for row in rows:
+        date = _FINNISH_DATE.fullmatch(row.cell(_FINNSIM_SCORE))
+        if date:
+            row.cells[_FINNSIM_SCORE] = f"{date[1]}.{_MONTHS.index(date[2]) + 1}"
+            restored.append(f"{date[0]} as {row.cells[_FINNSIM_SCORE]}")
+    note = f"Restored {len(restored)} scores that a spreadsheet had turned into dates: {', '.join(restored)}."
+    return [note] if restored else []
+
+
+def _score(path: Path, row: Row, cell: str) -> float:
+    if NUMBER.fullmatch(cell) and math.isfinite(to_number(cell)):
+        return to_number(cell)
+    is_date = _FINNISH_DATE.fullmatch(cell.lower()) or _OTHER_DATE.fullmatch(cell)
+    cause = " A spreadsheet may have turned the number into a date." if is_date else ""
+    raise FinvecError(f"{path}:{row.line}: expected a score, found '{cell}'.{cause}")
+
+
+def _alternatives(cells: list[str]) -> list[str]:
+    """Each word of cells such as `hauva/rakki`, `hauva, rakki` or pandas's `['hauva', 'rakki']`, once."""
+    words = []
+    for cell in cells:
+        printed = _PRINTED_LIST.fullmatch(cell)
+        if printed:
+            words += [word.strip("'\"") for word in _BETWEEN_TARGETS.split(printed[1])]
+        else:
+            words += _BETWEEN_TARGETS.split(cell)
+    return list(dict.fromkeys(filter(None, words)))
+
+
+def _analogy(section: str, a: str, b: str, c: str, targets: list[str]) -> Item:
+    # Analogy sets ask for the same answer from many example pairs, so those items make a group.
+    return Item(section, [a, b, c], targets, None, " ".join([c, *targets]).lower())
+
+
+def _item(path: Path, row: Row, reading: Reading, section: str) -> Item:
+    cells = [row.cell(column.index) for column in reading.columns]
+    *asked, first_target = cells[: reading.width]
+    further_targets = [cell for cell in cells[reading.width :] if cell not in _NO_TARGET]
+    targets = _alternatives([first_target, *further_targets])
+    if not all(asked) or not targets:
+        raise misfit(path, row, "pairs" if reading.width == 2 else reading.task)
+    if reading.task == "similarity":
+        return Item(section, asked, [], _score(path, row, cells[-1]))
+    if len(asked) == 1:
+        return Item(section, asked, targets)
+    a, b, c = asked
+    return _analogy(section, a, _BETWEEN_TARGETS.split(b)[0] or b, c, targets)
+
+
+def _crossed(path: Path, pairs: list[Item]) -> list[Item]:
+    """An analogy for every two pairs of a section, as in BATS. The example pair uses its first target."""
+    sections = defaultdict(list)
+    for pair in pairs:
+        sections[pair.section].append(pair)
+    count = sum(math.perm(len(members), 2) for members in sections.values())
+    if count > MOST_CROSSED_ANALOGIES:
+        raise FinvecError(f"{path}: its pairs make {count:,} analogies; the limit is {MOST_CROSSED_ANALOGIES:,}")
+    for section, members in sections.items():
+        if len(members) < 2:
+            raise FinvecError(f"{path}: an analogy takes two pairs, but the section '{section}' has one")
+    return [
+        _analogy(section, example.words[0], example.targets[0], asked.words[0], asked.targets)
+        for section, members in sections.items()
+        for example, asked in permutations(members, 2)
+    ]
+
+
+def _describe(path: Path, reading: Reading, unused: list[Column], items: list[Item]) -> str:
+    note = f"{path.name}: read as {reading}."
+    several = sum(len(item.targets) > 1 for item in items)
+    if several:
+        note += f" Items with several targets, any of which is a hit: {several}."
+    if unused:
+        note += f" Columns not used: {', '.join(map(str, unused))}."
+    return note
+
+
+def _may_be_pairs(reading: Reading) -> bool:
+    """Whether the last two of four words may be further targets, or the scores may be counts."""
+    if reading.task == "similarity":
+        return reading.columns[-1].holds_whole_numbers
+    return reading.task == "analogy"
+
+
+def read_list(
+    path: Path, task: str | None, columns: list[str] | None = None, section: str = "all", mend_dates: bool = False
+) -> Listed:
+    """The items of a file. Those that the file puts in no section get `section`."""
+    sheet, table, notes = _read_table(path, columns)
+    if mend_dates:
+        notes += _restore_dates(table.body)
+    found = find_columns(table)
+    reading = given_reading(path, found, columns, task) if columns else find_reading(sheet, table, found, task)
+    others = [column for column in found if column not in reading.columns]
+    sections = next((column for column in others if column.role == "section"), None)
+
+    items = []
+    for row in table.body:
+        named = row.cell(sections.index).lower() if sections else None
+        items.append(_item(path, row, reading, named or row.section or section))
+    if reading.task == "analogy" and reading.width == 2:
+        items = _crossed(path, items)
+    unused = [column for column in others if column is not sections]
+    description = _describe(path, reading, unused, items)
+    if not (table.header or task or columns) and _may_be_pairs(reading):
+        description += " No header confirms this. If the rows are queries and their targets, set `task: pairs`."
+    return Listed(reading.task, items, notes, description)
+
+
+def read_category(path: Path, columns: list[str] | None) -> tuple[list[str], list[str]]:
+    """The words of one category of an intrusion test, and notes on the rows that are left out."""
+    if columns:
+        if len(columns) > 1:
+            raise FinvecError(f"{path}: an intrusion test takes one column, but `columns` is {', '.join(columns)}")
+        _, table, notes = _read_table(path, columns)
+        return pick_column(path, find_columns(table), columns[0]).cells, notes
+    sheet = read_sheet(path)
+    for row in sheet.rows:
+        if len(row.filled) > 1 and not sheet.spaced:
+            raise FinvecError(f"{path}:{row.line}: expected one word, found {row.cells}. Set `columns` (--columns).")
+    return [" ".join(row.filled) for row in sheet.rows], []

@@ -1,0 +1,1 @@
+"""Tables and word lists as people type or export them."""

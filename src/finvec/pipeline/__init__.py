@@ -1,0 +1,1 @@
+"""The steps of a study, the store that caches their work, and the adapter to Snakemake."""

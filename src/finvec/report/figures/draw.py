@@ -1,0 +1,232 @@
+"""Which figures a study gets, and from which rows."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from finvec.config.model_id import ModelId
+from finvec.evaluation.tests.items import Test
+from finvec.io.files import write_json
+from finvec.parallel import ordered_map
+from finvec.progress import progress
+from finvec.report.drift import drift_accounts
+from finvec.report.figures import charts, drift_charts, style
+from finvec.report.material import Scored
+from finvec.report.parts import Picture
+from finvec.report.results import Results
+from finvec.report.tables.compute import Tables
+from finvec.report.texts import Texts, texts_in
+
+MOST_LINES = len(style.COLOURS)
+MOST_PANELS = 4
+MOST_SECTIONS = 12
+"""In the figures of the headline scores."""
+ESTIMATE = ["score", "ci_low", "ci_high"]
+
+
+class Drawing(NamedTuple):
+    """A figure that is yet to be drawn, perhaps by another process."""
+
+    name: str
+    topic: str
+    """Says which gallery of the page it is in."""
+    caption: str
+    table: pd.DataFrame
+    chart: Callable[[pd.DataFrame, Texts], Figure]
+
+
+class _Planner(Scored):
+    """Picks the rows and writes the caption of each figure."""
+
+    @cached_property
+    def _looks(self) -> dict[ModelId, tuple[str, int]]:
+        """The label and the number of each configuration, and of each of its runs."""
+        return {
+            model: (self.names.model(configuration), number)
+            for number, (configuration, runs) in enumerate(self.results.configurations.items())
+            for model in (configuration, *(run.id for run in runs))
+        }
+
+    def drawings(self) -> Iterator[Drawing]:
+        if self.tables.headlines:
+            yield self._summary()
+            for test in self.results.tests:
+                yield self._scores(test)
+                if test.task == "pairs":
+                    yield from self._breakdowns(test)
+            for test in self.results.tests:
+                yield from self._misses(test)
+        yield from self._studies()
+        yield from self._loss()
+        yield from self._quality_and_time()
+        yield from self._maps()
+        yield from self._drift()
+
+    def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows of the study's own models, each named by its configuration, which has one look in all figures."""
+        looks = [self._looks.get(ModelId(*model)) for model in zip(table["corpus"], table["model"])]
+        kept = [look for look in looks if look]
+        table = table.loc[[look is not None for look in looks]]
+        return table.assign(label=[label for label, _ in kept], number=[number for _, number in kept])
+
+    def _titled(self, table: pd.DataFrame, with_top: bool = True) -> pd.DataFrame:
+        """The rows, with the title of their test and section as `panel`."""
+        places = list(zip(table["test"], table["section"]))
+        titles = {place: self.names.place(*place) for place in set(places)}
+        if with_top:
+            titles = {place: self.names.with_top(title, *place) for place, title in titles.items()}
+        return table.assign(panel=[titles[place] for place in places])
+
+    def _few_panels(self, caption: str, table: pd.DataFrame, most: int) -> tuple[str, pd.DataFrame]:
+        """The rows of the first panels, and the caption with word of any that were left out."""
+        titles = table["panel"].unique() if "panel" in table else []
+        if len(titles) <= most:
+            return caption, table
+        note = self.texts("figures.some_sections", kept=most, total=len(titles))
+        return f"{caption} {note}", table[table["panel"].isin(titles[:most])]
+
+    def _readable(
+        self, caption: str, table: pd.DataFrame, by: str = "score", most_panels: int = MOST_PANELS
+    ) -> tuple[str, pd.DataFrame]:
+        """No more lines or panels than a chart can tell apart. The lines that are kept are the highest in `by`."""
+        means = table.groupby("label", sort=False)[by].mean().astype(float)
+        if len(means) > MOST_LINES:
+            table = table[table["label"].isin(means.nlargest(MOST_LINES).index)]
+            caption += " " + self.texts("figures.some_lines", kept=MOST_LINES, total=len(means))
+        return self._few_panels(caption, table, most_panels)
+
+    @cached_property
+    def _headlines(self) -> pd.DataFrame:
+        return self._titled(self._labelled(self.tables.files["table1"]))
+
+    def _summary(self) -> Drawing:
+        table = self._headlines[["corpus", "model", "test", "section", "metric", "top", *ESTIMATE, "label", "number"]]
+        table = table.assign(panel=self._headlines["panel"])
+        sentences = [self.texts("figures.summary")]
+        sentences += [self.texts(f"figures.summary_{metric}") for metric in table["metric"].unique()]
+        if any(test.task == "pairs" for test in self.results.tests):
+            sentences.append(self.texts("figures.summary_top"))
+        # Hits and correlations have different scales, so the models are ranked by their places.
+        ranked = table.assign(place=table.groupby("panel")["score"].rank(pct=True).fillna(0))
+        caption, ranked = self._readable(" ".join(sentences), ranked, "place", MOST_SECTIONS)
+        return Drawing("summary", "summary", caption, ranked.drop(columns="place"), charts.summary)
+
+    def _scores(self, test: Test) -> Drawing:
+        table = self._headlines[self._headlines["test"] == test.name]
+        name = "table1" if test is self.results.tests[0] else f"scores-{test.name}"
+        caption = self.texts("figures.scores", test=self.names.test(test.name))
+        caption, table = self._few_panels(caption, table, MOST_SECTIONS)
+        return Drawing(name, "scores", caption, table, charts.bars)
+
+    def _seed_means(self, table: pd.DataFrame, keys: list[str], values: list[str]) -> pd.DataFrame:
+        table = self._labelled(table).dropna(subset=values[0])
+        return table.groupby(["label", "number", *keys], sort=False, as_index=False)[values].mean()
+
+    def _breakdowns(self, test: Test) -> Iterator[Drawing]:
+        by_frequency = partial(charts.against, column="frequency", axis_label=self.texts("axes.frequency"))
+        kinds = (
+            ("curves", self.tables.curves, "top", charts.curves),
+            ("frequency", self.tables.frequency, "frequency", by_frequency),
+        )
+        for kind, rows, axis, chart in kinds:
+            table = self._seed_means(rows[rows["test"] == test.name], ["test", "section", axis], ESTIMATE)
+            if len(table):
+                caption = self.texts(f"figures.{kind}", test=self.names.test(test.name))
+                if any(len(runs) > 1 for runs in self.results.configurations.values()):
+                    caption += " " + self.texts("figures.seed_means")
+                caption, table = self._readable(caption, self._titled(table, with_top=axis != "top"))
+                yield Drawing(f"{kind}-{test.name}", "details", caption, table, chart)
+
+    def _misses(self, test: Test) -> Iterator[Drawing]:
+        rows = self._labelled(self.tables.miss_causes[self.tables.miss_causes["test"] == test.name])
+        table = rows.groupby(["number", "label", "cause"], as_index=False)["misses"].sum()
+        if len(table):
+            seeds = [len(runs) for runs in self.results.configurations.values()]
+            table["share"] = 100 * table["misses"] / [seeds[number] * len(test.items) for number in table["number"]]
+            caption = self.texts("figures.misses", test=self.names.test(test.name))
+            yield Drawing(f"misses-{test.name}", "details", caption, table, charts.causes)
+
+    def _studies(self) -> Iterator[Drawing]:
+        for axis, rows in self.tables.studies.items():
+            table = self._titled(self._labelled(rows))
+            table = table.assign(label=table["series"], number=table.groupby("series")["number"].transform("min"))
+            if len(set(table["number"] % MOST_LINES)) < table["label"].nunique():  # two lines would share a colour
+                table["number"] = pd.factorize(table["label"])[0]
+            axis_label = self.texts.word("settings", axis)
+            chart = partial(charts.against, column="value", axis_label=axis_label)
+            for test, of_test in table.dropna(subset="score").groupby("test", sort=False):
+                caption = self.texts("figures.study", test=self.names.test(str(test)), axis=axis_label)
+                caption, of_test = self._readable(caption, of_test)
+                yield Drawing(f"study-{axis}-{test}", "studies", caption, of_test, chart)
+
+    def _loss(self) -> Iterator[Drawing]:
+        epochs = [
+            (*run.id, epoch, loss)
+            for run in self.results.runs
+            if run.point
+            for epoch, loss in enumerate(self.results.card(run).loss, 1)
+        ]
+        if epochs:
+            rows = pd.DataFrame(epochs, columns=["corpus", "model", "epoch", "loss"])
+            caption, table = self._readable(
+                self.texts("figures.loss"), self._seed_means(rows, ["epoch"], ["loss"]), "loss"
+            )
+            yield Drawing("loss", "training", caption, table, charts.losses)
+
+    def _quality_and_time(self) -> Iterator[Drawing]:
+        times = [(*run.id, self.results.card(run).train_seconds) for run in self.results.runs if run.point]
+        seconds = self._seed_means(pd.DataFrame(times, columns=["corpus", "model", "seconds"]), [], ["seconds"])
+        if len(seconds) < 2 or not self.tables.headlines:
+            return
+        scores = self._headlines.dropna(subset="score").merge(seconds[seconds["seconds"] > 0])
+        if scores.empty:
+            return
+        # The largest section tells the models apart best, and a pair test is preferred.
+        of_pairs = scores["test"].isin([test.name for test in self.results.tests if test.task == "pairs"])
+        preferred = scores[of_pairs] if of_pairs.any() else scores
+        table = scores[scores["panel"] == preferred["panel"].loc[preferred["n"].idxmax()]]
+        caption = self.texts("figures.quality_time")
+        if len(table) > charts.MOST_NAMED:
+            caption += " " + self.texts("figures.some_named")
+        yield Drawing("quality-time", "training", caption, table, charts.quality_and_time)
+
+    def _maps(self) -> Iterator[Drawing]:
+        for answer in self.results.examples.maps:
+            rows = [(word, *place) for word, place in zip(answer.words, answer.places)]
+            model, number = self.names.model(answer.model), self._looks[answer.model][1]
+            caption = self.texts("figures.map", name=answer.name, model=model)
+            if answer.missing:
+                caption += " " + self.texts("figures.map_lacks", words=answer.missing)
+            chart = partial(charts.word_map, variance=answer.variance, title=model, number=number)
+            yield Drawing(f"map-{answer.name}", "maps", caption, pd.DataFrame(rows, columns=["word", "x", "y"]), chart)
+
+    def _drift(self) -> Iterator[Drawing]:
+        for account in drift_accounts(self.results):
+            if account.findings.tested:
+                table = drift_charts.points_of(account.frame())
+                yield Drawing(account.name, account.name, account.say("figure"), table, drift_charts.changes)
+
+
+def _draw(drawing: Drawing, folder: Path, language: str, stamp: str) -> Picture:
+    figure = drawing.chart(drawing.table, texts_in(language))
+    style.save(figure, folder / drawing.name, drawing.table.drop(columns="panel", errors="ignore"), stamp)
+    return Picture(drawing.name, drawing.caption, (folder / f"{drawing.name}.svg").read_bytes())
+
+
+def draw_figures(results: Results, tables: Tables, folder: Path, workers: int = 1) -> dict[str, list[Picture]]:
+    """Save every figure into `folder`, with `captions.json` as their index, and give them by topic."""
+    planner = _Planner(results, tables)
+    drawings = list(planner.drawings())
+    stamp = planner.texts("figures.synthetic") if results.synthetic else ""
+    draw = partial(_draw, folder=folder, language=planner.texts.language, stamp=stamp)
+    drawn = progress("figures", len(drawings), " figures", iterable=ordered_map(draw, iter(drawings), workers))
+    pictures: dict[str, list[Picture]] = {}
+    for picture, drawing in zip(drawn, drawings):
+        pictures.setdefault(drawing.topic, []).append(picture)
+    index = [{"name": drawing.name, "topic": drawing.topic, "caption": drawing.caption} for drawing in drawings]
+    write_json(folder / "captions.json", index)
+    return pictures

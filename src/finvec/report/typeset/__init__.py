@@ -1,0 +1,1 @@
+"""Typeset tables and pages, with text escaped for each format."""

@@ -1,0 +1,1 @@
+"""Read and write the files and objects of other tools."""

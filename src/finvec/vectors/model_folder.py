@@ -1,0 +1,158 @@
+"""Model folders: `model.json`, `words.txt` and plain `.npy` arrays. Nothing in one is a pickle."""
+
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict
+
+from finvec.corpus.vocabulary import parse_forms, read_words, write_forms, write_words
+from finvec.errors import FinvecError
+from finvec.io.arrays import load_array, save_array
+from finvec.io.filenames import CARD, WORDS
+from finvec.io.files import read_json, read_record, reading, write_json
+from finvec.io.staging import staged
+from finvec.vectors.card import Card
+from finvec.vectors.model import Vectors
+from finvec.vectors.ngrams import Subwords
+
+FORMAT = 1
+"""Raise this when the files change, and keep a tiny model of the old format in tests/models/."""
+FORMS = "forms.tsv"
+ArrayName = Literal["vectors", "norms", "counts", "context", "ngrams", "buckets", "mean", "penalty"]
+
+
+class _NgramSizes(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    min_n: int
+    max_n: int
+    buckets: int
+
+
+class _Contents(BaseModel):
+    """What `model.json` says of the other files in the folder."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    format: int = FORMAT
+    words: int
+    arrays: list[ArrayName]
+    subwords: _NgramSizes | None = None
+
+
+def _arrays(vectors: Vectors) -> dict[ArrayName, np.ndarray]:
+    subwords = vectors.subwords
+    arrays: dict[ArrayName, np.ndarray | None] = {
+        "vectors": vectors.matrix,
+        "norms": vectors.norms,
+        "counts": vectors.counts,
+        "context": vectors.context,
+        "ngrams": subwords.table if subwords else None,
+        "buckets": subwords.used if subwords else None,
+        "mean": vectors.mean,
+        "penalty": vectors.penalty,
+    }
+    return {name: array for name, array in arrays.items() if array is not None}
+
+
+def _has_forms(card: Card, folder: Path) -> bool:
+    """A model of lemmas that came with its corpus may lack the table, which every other lemma model has."""
+    if card.tokens and card.tokens.lemmas == "corpus":
+        return (folder / FORMS).exists()
+    return card.has_lemmas
+
+
+def save(vectors: Vectors, folder: Path) -> None:
+    """Write a model into a folder that holds none. The card is written last: a folder without one is no model."""
+    write_words(folder / WORDS, vectors.words)
+    arrays = _arrays(vectors)
+    for name, array in arrays.items():
+        save_array(folder / f"{name}.npy", array)
+    if vectors.about.has_lemmas:
+        write_forms(folder / FORMS, vectors.read_forms())
+    contents = _Contents(words=len(vectors.words), arrays=list(arrays))
+    if vectors.subwords:
+        contents.subwords = _NgramSizes.model_validate(vectors.subwords, from_attributes=True)
+    write_json(folder / CARD, vectors.card | contents.model_dump(exclude_none=True))
+
+
+def check_destination(
+    folder: Path, replace: bool, advice: str = "Name another folder, or pass replace=True."
+) -> list[Path]:
+    """Refuse a folder that a user's model may not go into. Returns the files of the model that it would replace."""
+    if folder.exists() and not folder.is_dir():
+        raise FinvecError(f"{folder}: is a file, and a model is a folder. Name a new folder.")
+    if not (folder / CARD).exists():
+        if folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
+            raise FinvecError(f"{folder}: holds other files than a model's. Name a new or empty folder.")
+        return []
+    if not replace:
+        raise FinvecError(f"{folder}: already holds a model. {advice}")
+    if folder.is_symlink():
+        raise FinvecError(f"{folder}: is a link to a model that is stored elsewhere. Name another folder.")
+    names = [CARD, WORDS, *(f"{name}.npy" for name in _read_contents(folder).arrays)]
+    if _has_forms(read_card(folder), folder):
+        names.append(FORMS)
+    return [folder / name for name in names]
+
+
+def save_whole(vectors: Vectors, folder: Path, replace: bool = False) -> None:
+    """Write a model into a folder that a user named: whole or not at all, and leaving the user's own files."""
+    with staged(folder, check_destination(folder, replace), seal=CARD) as new:
+        save(vectors, new)
+
+
+def read_card(folder: Path) -> Card:
+    return read_record(folder / CARD, Card)
+
+
+def _read_contents(folder: Path) -> _Contents:
+    if not (folder / CARD).exists():
+        raise FinvecError(
+            f"{folder}: not a model folder (it has no {CARD}). Models are in results/models/CORPUS/MODEL."
+        )
+    card = read_json(folder / CARD)
+    if not isinstance(card, dict) or card.get("format") != FORMAT:
+        raise FinvecError(
+            f"{folder / CARD}: not a model of format {FORMAT}. One from a later finvec needs that version."
+        )
+    return read_record(folder / CARD, _Contents)
+
+
+def _check_sizes(folder: Path, words: list[str], arrays: dict[ArrayName, np.ndarray], expected: int) -> None:
+    sizes = {"words": len(words), "vectors": 0, "norms": 0}
+    for name in ("vectors", "norms", "counts", "context"):
+        if name in arrays:
+            sizes[name] = len(arrays[name])
+    for kind, size in sizes.items():
+        if size != expected:
+            raise FinvecError(f"{folder}: damaged: it has {size:,} {kind}, where {CARD} says {expected:,}")
+
+
+def load(folder: Path, in_memory: bool = False) -> Vectors:
+    """Open a model. Its arrays are mapped from their files or, with `in_memory`, read so that the folder may go."""
+    contents = _read_contents(folder)
+    arrays = {name: load_array(folder / f"{name}.npy") for name in contents.arrays}
+    if in_memory:
+        arrays = {name: array.copy() for name, array in arrays.items()}
+    words = read_words(folder / WORDS)
+    _check_sizes(folder, words, arrays, contents.words)
+    vectors = Vectors(
+        words,
+        arrays["vectors"],
+        read_card(folder),
+        counts=arrays.get("counts"),
+        context=arrays.get("context"),
+        mean=arrays.get("mean"),
+        penalty=arrays.get("penalty"),
+    )
+    vectors.norms = arrays["norms"]
+    if contents.subwords and "ngrams" in arrays:
+        vectors.subwords = Subwords(**dict(contents.subwords), table=arrays["ngrams"], used=arrays.get("buckets"))
+    if _has_forms(vectors.about, folder):
+        # The file is read now, since it may be gone later. Parsing it takes far longer, and waits for a need.
+        with reading(folder / FORMS):
+            vectors.read_forms = partial(parse_forms, (folder / FORMS).read_bytes(), folder / FORMS)
+    return vectors
