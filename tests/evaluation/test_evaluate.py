@@ -6,7 +6,8 @@ from conftest import finvec, random_vectors, write_vectors
 from gensim.models import KeyedVectors
 
 from finvec import load
-from finvec.config.schema.study import Examples, Run
+from finvec.config.schema.examples import Examples
+from finvec.config.schema.study import Run
 from finvec.config.schema.tokens import TokenOptions
 from finvec.evaluation.direct import evaluate_models
 from finvec.evaluation.inflections import Inflections

@@ -4,10 +4,8 @@ import csv
 import io
 import re
 import shutil
-import tomllib
 from datetime import date
 from itertools import combinations
-from pathlib import Path
 from string import Formatter
 from xml.etree import ElementTree
 
@@ -267,7 +265,7 @@ def flattened(table, start=""):
 
 def test_the_languages_have_the_same_entries_with_the_same_blanks():
     def blanks(language):
-        entries = tomllib.loads(Path(texts.__file__).with_name(f"{language}.toml").read_text("utf-8"))
+        entries = texts.read_entries(language)
         del entries["messages"]
         names = {key: {name for _, name, _, _ in Formatter().parse(text) if name} for key, text in flattened(entries)}
         return {key: found for key, found in names.items() if key != "section_titles.all"}

@@ -5,8 +5,12 @@ from typing import Any
 
 from finvec.config.schema.base import Section
 from finvec.config.schema.corpora import Corpus
+from finvec.config.schema.drift import Drift
+from finvec.config.schema.examples import Analogy, Examples, WordMap
 from finvec.config.schema.models import DEFAULTS, Model
-from finvec.config.schema.study import Analogy, Drift, Examples, Reference, Study, Test, WordMap
+from finvec.config.schema.references import Reference
+from finvec.config.schema.study import Study
+from finvec.config.schema.tests import Test
 
 INTRODUCTION = """# Config reference
 

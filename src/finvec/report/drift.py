@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from finvec.config.schema.study import Drift
+from finvec.config.schema.drift import Drift
 from finvec.io.csv_files import write_csv
 from finvec.report.parts import Cell, Column, Row, Table, number_cell
 from finvec.report.results import Results

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pydantic import BaseModel
 
 from finvec.config.model_id import ModelId
-from finvec.config.schema.study import Analogy, Examples, Run, WordMap
+from finvec.config.schema.examples import Analogy, Examples, WordMap
+from finvec.config.schema.study import Run
 from finvec.config.sums import parse_sum
 from finvec.errors import FinvecError
 from finvec.evaluation.tasks.outcomes import ANALOGY_ANSWERS

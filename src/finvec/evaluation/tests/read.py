@@ -7,7 +7,7 @@ from pathlib import Path
 
 from finvec.config.known import KNOWN_TESTS
 from finvec.config.messages import explained
-from finvec.config.schema.study import Test as TestSettings
+from finvec.config.schema.tests import Test as TestSettings
 from finvec.corpus.tokens.tokenizer import normalize
 from finvec.demo import DEMO_PAIRS
 from finvec.errors import FinvecError

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from finvec.config.schema.study import Drift
+from finvec.config.schema.drift import Drift
 from finvec.config.schema.tokens import TokenOptions
 from finvec.config.schema.training import Training
 from finvec.corpus.tokens.tokenizer import Tokenizer

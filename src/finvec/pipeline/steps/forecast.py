@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from finvec.config.schema.corpora import Corpus
+from finvec.config.schema.drift import Drift
 from finvec.config.schema.models import Model
-from finvec.config.schema.study import Drift, Run
+from finvec.config.schema.study import Run
 from finvec.config.schema.training import Training
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.inputs import Download, DownloadDump, DownloadReference

@@ -7,7 +7,10 @@ from typing import TypeVar
 
 from finvec.config.load import LoadedConfig
 from finvec.config.model_id import ModelId
-from finvec.config.schema.study import Drift, Reference, Run, Test
+from finvec.config.schema.drift import Drift
+from finvec.config.schema.references import Reference
+from finvec.config.schema.study import Run
+from finvec.config.schema.tests import Test
 from finvec.config.sums import parse_sum
 from finvec.corpus.extract import name_files
 from finvec.corpus.tokenized import Origin

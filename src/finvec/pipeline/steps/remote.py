@@ -5,7 +5,9 @@ from pathlib import Path
 
 from finvec.config.known import KNOWN_REFERENCES, KNOWN_TESTS
 from finvec.config.schema.corpora import Corpus
-from finvec.config.schema.study import Reference, Study, Test
+from finvec.config.schema.references import Reference
+from finvec.config.schema.study import Study
+from finvec.config.schema.tests import Test
 from finvec.pipeline.steps.inputs import Address, Download, DownloadDump, DownloadFiles, DownloadReference
 from finvec.pipeline.storage.layout import Layout
 

@@ -14,6 +14,21 @@ from finvec.report.texts.messages import translate
 NO_NUMBER = "–"
 
 
+def _merge(entries: dict[str, Any], more: dict[str, Any]) -> None:
+    for key, value in more.items():
+        if isinstance(value, dict) and key in entries:
+            _merge(entries[key], value)
+        else:
+            entries[key] = value
+
+
+def read_entries(language: str) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for file in sorted(Path(__file__).parent.glob(f"{language}.*toml")):
+        _merge(entries, tomllib.loads(file.read_text(encoding="utf-8")))
+    return entries
+
+
 class Texts(Formatter):
     """One language. `texts("grid.shown", shown=200, total=5000)` fills in the entry `shown` under `[grid]`.
 
@@ -23,8 +38,7 @@ class Texts(Formatter):
 
     def __init__(self, language: str) -> None:
         self.language = language
-        file = Path(__file__).with_name(f"{language}.toml")
-        self._entries = tomllib.loads(file.read_text(encoding="utf-8"))
+        self._entries = read_entries(language)
         self._marks = str.maketrans({".": self.entry("format.decimal"), ",": self.entry("format.thousands")})
 
     def __call__(self, key: str, /, **values: object) -> str:
