@@ -1,9 +1,19 @@
-"""Tests and reference vectors that a name is enough for."""
+"""Published things: the tests and reference vectors that a name is enough for, and works to cite."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
+
+
+class Work(NamedTuple):
+    """A publication that the report's methods can cite."""
+
+    authors: list[str]
+    """The surnames. Of more than two, the first three are enough."""
+    year: int
+    entry: str
+    """Its line in the list of references."""
 
 
 class KnownTest(NamedTuple):
