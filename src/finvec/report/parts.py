@@ -17,6 +17,14 @@ class Cell(NamedTuple):
     """`best` is set in bold, and `tied` gets a dagger."""
     numbers: tuple[float, ...] = ()
     """The numbers behind the text, which are what a CSV gets."""
+    marked: tuple[int, int] | None = None
+    """The start and the end of a part of the text that is highlighted, such as a word in its sentence."""
+
+    @property
+    def pieces(self) -> tuple[str, str, str]:
+        """The text before the highlighted part, that part, and the text after it."""
+        start, end = self.marked or (len(self.text), len(self.text))
+        return self.text[:start], self.text[start:end], self.text[end:]
 
 
 class Column(NamedTuple):
@@ -100,7 +108,15 @@ class Widget:
     content: object
 
 
-Part = Table | Gallery | Heading | Paragraph | Bullets | Glossary | Widget
+@dataclass(frozen=True)
+class Details:
+    """Parts that are folded away under a line on the screen. On paper they are open."""
+
+    summary: str
+    parts: Sequence["Part"]
+
+
+Part = Table | Gallery | Heading | Paragraph | Bullets | Glossary | Widget | Details
 
 
 @dataclass(frozen=True)
@@ -136,10 +152,14 @@ def without_empty(parts: Sequence[Part]) -> list[Part]:
         match part:
             case Table(rows=content) | Gallery(content) | Bullets(content) | Glossary(content) | Paragraph(content):
                 return not content
+            case Details():
+                return not part.parts
         return False
 
     kept: list[Part] = []
     for part in reversed(parts):
+        if isinstance(part, Details):
+            part = Details(part.summary, without_empty(part.parts))
         heads_nothing = isinstance(part, Heading) and (not kept or isinstance(kept[-1], Heading))
         if not is_empty(part) and not heads_nothing:
             kept.append(part)

@@ -73,13 +73,14 @@ class Figures(Section):
         require_known("figures.labels", list(self.labels), known)
 
         configurations = {run.configuration_id: run for run in runs}.values()
-        shown = {
-            "models": [self.model_label(study, run, run.configuration) for run in configurations],
-            "corpora": [self.corpus_label(study, corpus.name) for corpus in study.corpora],
-            "tests": [self.test_label(test.name) or test.name for test in study.tests],
-        }
-        shown["models"] += {run.configuration for run, label in zip(configurations, shown["models"]) if not label}
-        for kind, labels in shown.items():
-            for label, count in Counter(filter(None, labels)).items():
-                if count > 1:
-                    raise ValueError(f"figures.labels: {count} {kind} would be called '{label}'. Tell them apart.")
+        models = {run.id: self.model_label(study, run, run.configuration) for run in configurations}
+        unlabelled = {run.configuration for run in configurations if not models[run.id]}
+        _require_distinct("models", [*filter(None, models.values()), *unlabelled])
+        _require_distinct("corpora", [self.corpus_label(study, corpus.name) for corpus in study.corpora])
+        _require_distinct("tests", [self.test_label(test.name) or test.name for test in study.tests])
+
+
+def _require_distinct(kind: str, labels: list[str]) -> None:
+    for label, count in Counter(labels).items():
+        if count > 1:
+            raise ValueError(f"figures.labels: {count} {kind} would be called '{label}'. Tell them apart.")

@@ -1,33 +1,39 @@
-"""The kinds of chart.
+"""The kinds of chart. Each is called inside `style.styled`.
 
 Each takes a table whose rows have a `label` that names their line, a `number` that picks its look, and, where there
-are several panels, the title of their `panel`.
+are several panels, the title of their `panel`. Scores come with the title of their axis as `unit`.
 """
 
-import textwrap
 from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from finvec.evaluation.tasks.outcomes import CAUSES
+from finvec.report.figures.layout import em, text_width, wrap
 from finvec.report.figures.style import label_points, legend, look, panels
 from finvec.report.tables.breakdowns import BANDS
 from finvec.report.texts import Texts
 
 MOST_NAMED = 12
-BAR_HEIGHT, DOT_HEIGHT, TITLE_HEIGHT, PANEL_HEIGHT = 0.2, 0.095, 0.2, 1.9
-"""Inches."""
-LINE_CHARACTERS, LABEL_CHARACTERS = 58, 28
-"""How many fit across a figure, and how many of them a model's name may take beside its bar."""
+LINE_HEIGHT, BAR_GAP, DOT_HEIGHT, PANEL_HEIGHT, MAP_HEIGHT = 0.14, 0.06, 0.095, 1.5, 2.6
+"""Inches, at a font size of 8 points."""
+NAME_SHARE = 0.42
+"""The share of a figure's width that a model's name may take beside its bar."""
+Y_AXIS_WIDTH = 7.5
+"""In ems: the most that a y axis of numbers and the margins take from the width of a panel."""
+UPRIGHT_NAME_LENGTH = 14
+"""In ems: the length of a name that is turned on its side under an axis."""
 CURVE_TICKS = [1, 2, 5, 10, 20, 50, 100]
 CAUSE_COLOURS = ("#111111", "#555555", "#882255", "#999933", "#DDCC77", "#BBBBBB")
 LOG_RATIO = 7
 """An axis whose last value is more than so many times its first is logarithmic."""
+LINE_CHARACTERS = 58
 
 Scale = Literal["names", "linear", "log"]
 
@@ -37,36 +43,32 @@ def _errors(rows: pd.DataFrame) -> np.ndarray:
     return np.nan_to_num(np.array([below, above], float)).clip(0)
 
 
-def _unit(rows: pd.DataFrame, texts: Texts) -> str:
-    is_correlation = "metric" in rows and rows["metric"].iloc[0] == "spearman"
-    return texts("axes.correlation" if is_correlation else "axes.hits")
-
-
 def _groups(table: pd.DataFrame, column: str) -> list[tuple[str, pd.DataFrame]]:
     return [(str(name), rows) for name, rows in table.groupby(column, sort=False)]
 
 
-def _set_title(axes: Axes, title: str, indent: int = 6) -> None:
-    """`indent` is the room in characters that the labels at the left take."""
-    axes.set_title(textwrap.fill(title, LINE_CHARACTERS - indent, break_on_hyphens=False))
+def _figure_width() -> float:
+    return rcParams["figure.figsize"][0]
 
 
-def _bar_labels(labels: Sequence[str]) -> tuple[list[str], float]:
+def bar_labels(labels: Sequence[str]) -> tuple[list[str], float]:
     """The labels on as many lines as they need, and the height of a panel with a bar for each."""
-    broken = [textwrap.fill(label, LABEL_CHARACTERS) for label in labels]
+    broken = [wrap(label, NAME_SHARE * _figure_width()) for label in labels]
     lines = max(label.count("\n") + 1 for label in broken)
-    return broken, 2.5 * TITLE_HEIGHT + BAR_HEIGHT * len(labels) * (1 + 0.6 * (lines - 1))
+    return broken, (LINE_HEIGHT * lines + BAR_GAP) * (len(labels) + 0.2)
 
 
-def _name_bars(axes: Axes, labels: list[str]) -> None:
+def name_bars(axes: Axes, labels: list[str]) -> None:
+    """Write the labels at the left, the first at the top. The bars are at 0, 1, 2 and so on."""
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
 
 
-def _say_no_score(axes: Axes, y: float, text: str) -> None:
-    axes.text(0.01, y, text, transform=axes.get_yaxis_transform(), va="center", fontsize=6.5, color="#555555")
+def _say_no_score(axes: Axes, y: float, texts: Texts, colour: str = "#555555") -> None:
+    at_left = axes.get_yaxis_transform()
+    axes.text(0.01, y, texts("axes.no_score"), transform=at_left, va="center", size="small", color=colour)
 
 
 def _hide_empty_scale(axes: Axes, rows: pd.DataFrame) -> None:
@@ -75,75 +77,77 @@ def _hide_empty_scale(axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def log_x(axes: Axes, texts: Texts) -> None:
+    """Make the x axis logarithmic, with plain numbers."""
     axes.set_xscale("log")
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: texts.localised(f"{value:g}")))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: texts.localised(f"{value:,.10g}")))
     axes.xaxis.set_minor_locator(NullLocator())
 
 
 def summary(table: pd.DataFrame, texts: Texts) -> Figure:
-    """Every section of every test, with a dot for each model. Hits and correlations have a panel each."""
-    metrics, labels = _groups(table, "metric"), list(table["label"].unique())
-    section_height = TITLE_HEIGHT + DOT_HEIGHT * len(labels)
-    heights = [section_height * rows["panel"].nunique() for _, rows in metrics]
-    figure, axes = panels(len(metrics), np.mean(heights) + 0.45, 0.25, texts, height_ratios=heights)
-    for panel, (_, rows) in zip(axes, metrics):
-        tops = {title: at * section_height for at, title in enumerate(rows["panel"].unique())}
-        for title, top in tops.items():
-            title = textwrap.shorten(title, LINE_CHARACTERS + 12, placeholder="…")
-            box = {"color": "white", "pad": 1}
-            panel.text(0, top + 0.6 * TITLE_HEIGHT, title, transform=panel.get_yaxis_transform(), va="center", bbox=box)
-        for label, line in _groups(rows, "label"):
-            heights_of_dots = line["panel"].map(tops) + TITLE_HEIGHT + DOT_HEIGHT * (labels.index(label) + 0.5)
-            style = look(line["number"].iloc[0])
-            panel.errorbar(line["score"], heights_of_dots, None, _errors(line), ls="none", label=label, **style)
-            for y in heights_of_dots[line["score"].isna()]:
-                _say_no_score(panel, y, f"{label}: {texts('axes.no_score')}")
-        panel.set(xlabel=_unit(rows, texts), ylim=(len(tops) * section_height + DOT_HEIGHT, 0), yticks=[])
-        panel.update_datalim([(0, 0)])
-        panel.autoscale(axis="x")
-        panel.spines["left"].set_visible(False)
-        _hide_empty_scale(panel, rows)
+    """A strip for each section of each test, with a dot for each model. Strips with one unit share a scale."""
+    units = _groups(table, "unit")
+    strips = [rows for _, of_unit in units for _, rows in _groups(of_unit, "panel")]
+    heights = [(len(rows) + 0.6) * (LINE_HEIGHT if rows["score"].isna().any() else DOT_HEIGHT) for rows in strips]
+    figure, axes = panels(len(strips), heights, texts)
+    for panel, rows in zip(axes, strips):
+        for place, (label, row) in enumerate(_groups(rows, "label")):
+            style = look(row["number"].iloc[0])
+            panel.errorbar(row["score"], [place], None, _errors(row), ls="none", label=label, **style)
+            if row["score"].isna().all():
+                _say_no_score(panel, place, texts, style["color"])
+        panel.set(title=rows["panel"].iloc[0], ylim=(len(rows) - 0.2, -0.8), yticks=[])
+        panel.spines[["left", "bottom"]].set_visible(False)
+        panel.tick_params(bottom=False, labelbottom=False)
         panel.grid(axis="x")
-    legend(figure, axes)
+    for unit, rows in units:
+        *upper, last = [panel for panel, strip in zip(axes, strips) if strip["unit"].iloc[0] == unit]
+        for panel in upper:
+            panel.sharex(last)
+        last.update_datalim([(0, 0)])
+        last.autoscale(axis="x")
+        last.set_xlabel(unit)
+        last.spines["bottom"].set_visible(True)
+        last.tick_params(bottom=True, labelbottom=True)
+        _hide_empty_scale(last, rows)
+    legend(figure, axes, above=True)
     return figure
 
 
 def bars(table: pd.DataFrame, texts: Texts) -> Figure:
     """A panel for each section, with a bar for each model and any published figure on it."""
     sections = _groups(table, "panel")
-    labels, height = _bar_labels(list(table["label"].unique()))
-    figure, axes = panels(len(sections), height, texts=texts, sharex=True)
+    labels, height = bar_labels(list(table["label"].unique()))
+    figure, axes = panels(len(sections), height, texts, sharex=True)
     for panel, (title, rows) in zip(axes, sections):
         places = np.arange(len(rows))
         colours = [look(number)["color"] for number in rows["number"]]
         panel.barh(places, rows["score"].fillna(0), 0.7, color=colours, xerr=_errors(rows), error_kw={"lw": 0.8})
         for place in places[rows["score"].isna()]:
-            _say_no_score(panel, place, texts("axes.no_score"))
+            _say_no_score(panel, place, texts)
         if rows["published"].notna().any():
             panel.plot(rows["published"], places, "D", mfc="white", mec="black", label=texts("axes.published"))
-        _set_title(panel, title, indent=min(rows["label"].str.len().max(), LABEL_CHARACTERS) + 3)
-        _name_bars(panel, labels)
-    axes[-1].set_xlabel(_unit(table, texts))
+        panel.set_title(title)
+        name_bars(panel, labels)
+    axes[-1].set_xlabel(table["unit"].iloc[0])
     _hide_empty_scale(axes[-1], table)
-    if table["published"].notna().any():
-        legend(figure, axes)
+    legend(figure, axes)
     return figure
 
 
-def curves(table: pd.DataFrame, texts: Texts) -> Figure:
-    """Hits against N."""
+def curves(table: pd.DataFrame, texts: Texts, column: str, axis_label: str) -> Figure:
+    """Scores against a count on a logarithmic axis, with their intervals as bands."""
     sections = _groups(table, "panel")
-    figure, axes = panels(len(sections), PANEL_HEIGHT, texts=texts, sharex=True)
+    ticks = CURVE_TICKS if column == "top" else sorted(table[column].unique())
+    figure, axes = panels(len(sections), PANEL_HEIGHT, texts, sharex=True)
     for panel, (title, rows) in zip(axes, sections):
         for label, line in _groups(rows, "label"):
             style = look(line["number"].iloc[0])
-            panel.plot(line["top"], line["score"], label=label, markevery=list(line["top"].isin(CURVE_TICKS)), **style)
-            panel.fill_between(line["top"], line["ci_low"], line["ci_high"], color=style["color"], alpha=0.1, lw=0)
-        _set_title(panel, title)
-        panel.set(ylabel=texts("axes.hits"), ylim=(0, None))
+            panel.plot(line[column], line["score"], label=label, markevery=list(line[column].isin(ticks)), **style)
+            panel.fill_between(line[column], line["ci_low"], line["ci_high"], color=style["color"], alpha=0.1, lw=0)
+        panel.set(title=title, ylabel=rows["unit"].iloc[0], ylim=(0, None))
         panel.grid()
     log_x(axes[-1], texts)
-    axes[-1].set(xlabel=texts("axes.top"), xticks=CURVE_TICKS)
+    axes[-1].set(xlabel=axis_label, xticks=ticks)
     legend(figure, axes)
     return figure
 
@@ -169,18 +173,26 @@ def _tick_label(value: object, texts: Texts) -> str:
     return str(value)
 
 
+def name_ticks(axes: Axes, labels: Sequence[str]) -> None:
+    """Write names under the places 0, 1, 2 and so on. They are turned on their side if their words do not fit."""
+    slot = (_figure_width() - Y_AXIS_WIDTH * em()) / len(labels) - em() / 2
+    if all(text_width(word) <= slot for label in labels for word in label.split()):
+        axes.set_xticks(range(len(labels)), [wrap(label, slot) for label in labels])
+    else:
+        broken = [wrap(label, UPRIGHT_NAME_LENGTH * em()) for label in labels]
+        has_room = all((label.count("\n") + 1) * 1.3 * em() <= slot for label in broken)
+        axes.set_xticks(range(len(labels)), broken if has_room else labels, rotation=90)
+    axes.set_xlim(-0.5, len(labels) - 0.5)
+
+
 def _mark_values(axes: Axes, values: list, scale: Scale, texts: Texts) -> None:
     labels = [_tick_label(value, texts) for value in values]
+    if scale == "names":
+        name_ticks(axes, labels)
+        return
     if scale == "log":
         log_x(axes, texts)
-    if scale != "names":
-        axes.set_xticks(values, labels)
-        return
-    is_crowded = sum(len(label) + 2 for label in labels) > LINE_CHARACTERS - 12
-    axes.set_xticks(
-        range(len(values)), labels, rotation=35 if is_crowded else 0, ha="right" if is_crowded else "center"
-    )
-    axes.set_xlim(-0.5, len(values) - 0.5)
+    axes.set_xticks(values, labels)
 
 
 def _nudged(places: np.ndarray, nudge: float, values: list, scale: Scale) -> np.ndarray:
@@ -195,7 +207,7 @@ def against(table: pd.DataFrame, texts: Texts, column: str, axis_label: str) -> 
     values, scale = _axis_values(table[column])
     is_ordered = column == "frequency" or table[column].dtype.kind in "if"
     sections = _groups(table, "panel")
-    figure, axes = panels(len(sections), PANEL_HEIGHT, texts=texts, sharex=True)
+    figure, axes = panels(len(sections), PANEL_HEIGHT, texts, sharex=True)
     for panel, (title, rows) in zip(axes, sections):
         lines = _groups(rows, "label")
         for at, (label, line) in enumerate(lines):
@@ -205,8 +217,7 @@ def against(table: pd.DataFrame, texts: Texts, column: str, axis_label: str) -> 
             style = look(line["number"].iloc[0])
             style.update(linestyle="-" if is_ordered else "none", elinewidth=0.7)
             panel.errorbar(_nudged(places, nudge, values, scale), line["score"], _errors(line), label=label, **style)
-        _set_title(panel, title)
-        panel.set_ylabel(_unit(rows, texts))
+        panel.set(title=title, ylabel=rows["unit"].iloc[0])
         panel.grid(axis="y")
     _mark_values(axes[-1], values, scale, texts)
     axes[-1].set_xlabel(axis_label)
@@ -217,15 +228,15 @@ def against(table: pd.DataFrame, texts: Texts, column: str, axis_label: str) -> 
 def causes(table: pd.DataFrame, texts: Texts) -> Figure:
     """Each model's misses as one bar, in parts by their cause."""
     models = list(table["label"].unique())
-    labels, height = _bar_labels(models)
-    figure, (panel,) = panels(1, height, texts=texts)
+    labels, height = bar_labels(models)
+    figure, (panel,) = panels(1, height, texts)
     left = np.zeros(len(models))
     for cause, colour in zip(CAUSES, CAUSE_COLOURS):
         shares = table[table["cause"] == cause].set_index("label")["share"].reindex(models, fill_value=0).to_numpy()
         if shares.any():
             panel.barh(range(len(models)), shares, 0.7, left, color=colour, label=texts.word("causes", cause))
             left = left + shares
-    _name_bars(panel, labels)
+    name_bars(panel, labels)
     panel.set(xlabel=texts("axes.misses"), xlim=(0, 100))
     legend(figure, [panel])
     return figure
@@ -233,7 +244,7 @@ def causes(table: pd.DataFrame, texts: Texts) -> Figure:
 
 def losses(table: pd.DataFrame, texts: Texts) -> Figure:
     """The training loss by epoch."""
-    figure, (panel,) = panels(1, 2.1, texts=texts)
+    figure, (panel,) = panels(1, PANEL_HEIGHT, texts)
     for label, line in _groups(table, "label"):
         panel.plot(line["epoch"], line["loss"], label=label, **look(line["number"].iloc[0]))
     panel.set(xlabel=texts("axes.epoch"), ylabel=texts("axes.loss"))
@@ -245,33 +256,36 @@ def losses(table: pd.DataFrame, texts: Texts) -> Figure:
 
 def quality_and_time(table: pd.DataFrame, texts: Texts) -> Figure:
     """Scores against training time. Of many models, only those that beat every quicker one are named."""
-    figure, (panel,) = panels(1, 2.8, texts=texts)
+    figure, (panel,) = panels(1, MAP_HEIGHT, texts)
     for _, row in _groups(table, "label"):
         panel.errorbar(row["seconds"], row["score"], _errors(row), elinewidth=0.5, **look(row["number"].iloc[0]))
     log_x(panel, texts)
     spans_decades = table["seconds"].max() >= 100 * table["seconds"].min()
     panel.xaxis.set_major_locator(LogLocator(subs=(1,) if spans_decades else (1, 2, 5)))
     panel.margins(0.2, 0.1)
-    panel.set(xlabel=texts("axes.seconds"), ylabel=_unit(table, texts))
-    _set_title(panel, table["panel"].iloc[0])
+    panel.set(title=table["panel"].iloc[0], xlabel=texts("axes.seconds"), ylabel=table["unit"].iloc[0])
     named = table.sort_values("seconds")
     if len(table) > MOST_NAMED:
         named = named[named["score"] > named["score"].cummax().shift(fill_value=-np.inf)].tail(MOST_NAMED)
-    labels = [textwrap.fill(label, LABEL_CHARACTERS) for label in named["label"]]
-    label_points(figure, panel, named[["seconds", "score"]].to_numpy(float), labels)
+    label_points(figure, panel, named[["seconds", "score"]].to_numpy(float), list(named["label"]))
     return figure
 
 
-def word_map(table: pd.DataFrame, texts: Texts, variance: Sequence[float], title: str, number: int = 0) -> Figure:
-    """Words at their places `x` and `y`. `variance` is the share of it that each axis explains."""
-    figure, (panel,) = panels(1, max(3.0, 0.08 * len(table)), texts=texts)
-    panel.scatter(table["x"], table["y"], s=14, color=look(number)["color"], zorder=2)
+def word_map(table: pd.DataFrame, texts: Texts, variance: Sequence[float], title: str) -> Figure:
+    """Words at their places `x` and `y`, with a look for each `group`. `variance` is what each axis explains."""
+    figure, (panel,) = panels(1, MAP_HEIGHT, texts)
+    groups = _groups(table, "group")
+    for number, (group, rows) in enumerate(groups):
+        style = look(number) if group or len(groups) == 1 else {"color": "#999999", "marker": "."}
+        panel.plot(rows["x"], rows["y"], ls="none", label=group, zorder=2, **style)
     panel.margins(0.14)
-    _set_title(panel, title)
+    panel.set_title(title)
     panel.set_xlabel(texts("axes.component", number=1, share=100.0 * variance[0]))
     panel.set_ylabel(texts("axes.component", number=2, share=100.0 * variance[1]))
+    legend(figure, [panel])
     if len(table):
         label_points(figure, panel, table[["x", "y"]].to_numpy(float), list(table["word"]))
     else:
-        panel.text(0.5, 0.5, texts("axes.too_few_words"), ha="center", transform=panel.transAxes)
+        excuse = wrap(texts("axes.too_few_words"), _figure_width() / 2)
+        panel.text(0.5, 0.5, excuse, ha="center", va="center", transform=panel.transAxes)
     return figure

@@ -1,12 +1,10 @@
 """Which figures a study gets, and from which rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from finvec.config.model_id import ModelId
 from finvec.evaluation.tests.items import Test
@@ -15,28 +13,18 @@ from finvec.parallel import ordered_map
 from finvec.progress import progress
 from finvec.report.drift import drift_accounts
 from finvec.report.figures import charts, drift_charts, style
+from finvec.report.figures.drawing import Drawing
 from finvec.report.material import Scored
 from finvec.report.parts import Picture
 from finvec.report.results import Results
 from finvec.report.tables.compute import Tables
-from finvec.report.texts import Texts, texts_in
+from finvec.report.texts import texts_in
 
 MOST_LINES = len(style.COLOURS)
 MOST_PANELS = 4
 MOST_SECTIONS = 12
 """In the figures of the headline scores."""
 ESTIMATE = ["score", "ci_low", "ci_high"]
-
-
-class Drawing(NamedTuple):
-    """A figure that is yet to be drawn, perhaps by another process."""
-
-    name: str
-    topic: str
-    """Says which gallery of the page it is in."""
-    caption: str
-    table: pd.DataFrame
-    chart: Callable[[pd.DataFrame, Texts], Figure]
 
 
 class _Planner(Scored):
@@ -79,7 +67,9 @@ class _Planner(Scored):
         titles = {place: self.names.place(*place) for place in set(places)}
         if with_top:
             titles = {place: self.names.with_top(title, *place) for place, title in titles.items()}
-        return table.assign(panel=[titles[place] for place in places])
+        is_rated = [self.names.test_named(test).task == "similarity" for test in table["test"]]
+        units = [self.texts("axes.correlation" if rated else "axes.hits") for rated in is_rated]
+        return table.assign(panel=[titles[place] for place in places], unit=units)
 
     def _few_panels(self, caption: str, table: pd.DataFrame, most: int) -> tuple[str, pd.DataFrame]:
         """The rows of the first panels, and the caption with word of any that were left out."""
@@ -105,7 +95,7 @@ class _Planner(Scored):
 
     def _summary(self) -> Drawing:
         table = self._headlines[["corpus", "model", "test", "section", "metric", "top", *ESTIMATE, "label", "number"]]
-        table = table.assign(panel=self._headlines["panel"])
+        table = table.assign(panel=self._headlines["panel"], unit=self._headlines["unit"])
         sentences = [self.texts("figures.summary")]
         sentences += [self.texts(f"figures.summary_{metric}") for metric in table["metric"].unique()]
         if any(test.task == "pairs" for test in self.results.tests):
@@ -129,7 +119,12 @@ class _Planner(Scored):
     def _breakdowns(self, test: Test) -> Iterator[Drawing]:
         by_frequency = partial(charts.against, column="frequency", axis_label=self.texts("axes.frequency"))
         kinds = (
-            ("curves", self.tables.curves, "top", charts.curves),
+            (
+                "curves",
+                self.tables.curves,
+                "top",
+                partial(charts.curves, column="top", axis_label=self.texts("axes.top")),
+            ),
             ("frequency", self.tables.frequency, "frequency", by_frequency),
         )
         for kind, rows, axis, chart in kinds:
@@ -196,13 +191,15 @@ class _Planner(Scored):
 
     def _maps(self) -> Iterator[Drawing]:
         for answer in self.results.examples.maps:
-            rows = [(word, *place) for word, place in zip(answer.words, answer.places)]
-            model, number = self.names.model(answer.model), self._looks[answer.model][1]
+            rows = [(word, *place, "") for word, place in zip(answer.words, answer.places)]
+            model = self.names.model(answer.model)
             caption = self.texts("figures.map", name=answer.name, model=model)
             if answer.missing:
                 caption += " " + self.texts("figures.map_lacks", words=answer.missing)
-            chart = partial(charts.word_map, variance=answer.variance, title=model, number=number)
-            yield Drawing(f"map-{answer.name}", "maps", caption, pd.DataFrame(rows, columns=["word", "x", "y"]), chart)
+            chart = partial(charts.word_map, variance=answer.variance, title=model)
+            yield Drawing(
+                f"map-{answer.name}", "maps", caption, pd.DataFrame(rows, columns=["word", "x", "y", "group"]), chart
+            )
 
     def _drift(self) -> Iterator[Drawing]:
         for account in drift_accounts(self.results):
@@ -212,8 +209,9 @@ class _Planner(Scored):
 
 
 def _draw(drawing: Drawing, folder: Path, language: str, stamp: str) -> Picture:
-    figure = drawing.chart(drawing.table, texts_in(language))
-    style.save(figure, folder / drawing.name, drawing.table.drop(columns="panel", errors="ignore"), stamp)
+    with style.styled():
+        figure = drawing.chart(drawing.table, texts_in(language))
+        style.save(figure, folder / drawing.name, drawing.table.drop(columns=["panel", "unit"], errors="ignore"), stamp)
     return Picture(drawing.name, drawing.caption, (folder / f"{drawing.name}.svg").read_bytes())
 
 

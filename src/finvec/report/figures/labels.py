@@ -43,3 +43,9 @@ def place_labels(points: np.ndarray, sizes: np.ndarray, area: np.ndarray, gap: f
         centres[at] = _first_free(places, sizes[at], box_centres, box_sizes)
         box_centres, box_sizes = np.vstack([box_centres, centres[at]]), np.vstack([box_sizes, sizes[at]])
     return centres
+
+
+def any_overlap(centres: np.ndarray, sizes: np.ndarray) -> bool:
+    """Whether two of the labels cover each other."""
+    touches = (np.abs(centres[:, None] - centres) < (sizes[:, None] + sizes) / 2).all(axis=2)
+    return bool(np.triu(touches, 1).any())

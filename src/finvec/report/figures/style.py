@@ -1,54 +1,56 @@
-"""The one style of all figures, and saving a figure in every format with its data."""
+"""The one style of all figures, and saving a figure in every format with its data.
 
-import textwrap
-from collections.abc import Sequence
-from functools import cache
-from math import ceil
+    with styled(study.figures):
+        figure, (panel,) = panels(1, height=2)
+        panel.plot(...)
+        panel.set(title="Of any length", xlabel="So is this")
+        save(figure, folder / "name", table)
+
+Sizes are given as they are at a font size of 8 points, and grow with the font.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from fontTools import subset
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import ScalarFormatter
 
+from finvec.config.schema.figures import DEFAULT_FONT, Figures
 from finvec.io.csv_files import write_csv
 from finvec.io.files import atomic
-from finvec.report.figures.labels import place_labels
+from finvec.report.figures.fonts import find_font
+from finvec.report.figures.labels import any_overlap, place_labels
+from finvec.report.figures.layout import DPI, Chart, em, text_width, wrap
 from finvec.report.texts import Texts, texts_in
 
-WIDTH = 4.0
-"""Inches: at a journal column's 3.3, the smallest text is still 6.5 points."""
-STAMP_HEIGHT = 0.08
-LEGEND_LINE_HEIGHT = 0.17
-LEGEND_CHARACTERS, LEGEND_KEY_CHARACTERS = 58, 6
-DPI, MOST_PIXELS = 300, 30_000
+BASE_FONT_SIZE = 8
+CM_PER_INCH = 2.54
+MOST_PIXELS = 30_000
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#777777")
 """Okabe and Ito's, with indigo and grey for their yellow and black."""
 MARKERS = "osD^vP*X"
-FONT, LATIN_FONT = "DejaVu Sans", "DejaVu Sans Latin"
-LATIN = [*range(0x20, 0x180), *map(ord, "–‘’“”†…→−")]
+LEGEND_KEY, LEGEND_GAP, MOST_LEGEND_COLUMNS = 2.8, 1.2, 4
+"""The first two are in ems: the room for an entry's marker, and that between columns."""
+LABEL_WIDTH, LABEL_DENSITY, LABEL_GROWTH = 0.6, 0.35, 1.3
+"""The share of a panel's width that a point's label may take, the share of its area that all of them may, and how much
+taller it gets each time that they find no room."""
 STYLE = {
-    "font.size": 8,
-    "font.family": [LATIN_FONT, FONT, "sans-serif"],
-    "font.sans-serif": [FONT, "Verdana", "Arial"],  # for a browser that lacks it
-    "axes.titlesize": 8.5,
-    "axes.titlelocation": "left",
+    "axes.titlesize": "medium",
     "axes.titley": 1.0,  # or else every drawing measures all tick labels to place the title
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
-    "lines.linewidth": 1.3,
-    "lines.markersize": 4,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0,
     "text.parse_math": False,  # a $ in a word is a dollar sign
     "pdf.fonttype": 42,
     "svg.fonttype": "none",
@@ -61,25 +63,23 @@ SAVING: dict[str, dict[str, Any]] = {
 }
 
 
-@cache
-def _add_latin_font() -> TemporaryDirectory[str]:
-    """Give matplotlib a copy of its font that has only Latin letters, in a folder that lasts as long as the process.
-
-    Each PDF embeds the glyphs that it uses, and cutting them from the whole font takes longer than drawing the figure.
-    Other letters still come from the whole font.
-    """
-    options = subset.Options(layout_features=[], notdef_outline=True, glyph_names=True)
-    options.drop_tables += ["FFTM", "GPOS", "GSUB", "GDEF", "MATH"]
-    options.legacy_kern = True
-    subsetter = subset.Subsetter(options)
-    subsetter.populate(unicodes=LATIN)
-    folder = TemporaryDirectory(prefix="finvec-font-", ignore_cleanup_errors=True)
-    path = str(Path(folder.name, "latin.ttf"))
-    with subset.load_font(str(font_manager.findfont(FONT)), options) as font:
-        subsetter.subset(font)
-        font.save(path)
-    font_manager.fontManager.ttflist.append(font_manager.FontEntry(path, name=LATIN_FONT, size="scalable"))
-    return folder
+@contextmanager
+def styled(settings: Figures | None = None) -> Iterator[None]:
+    """Draw and save figures in the config's width and font, whatever the user's own matplotlib settings are."""
+    settings = settings or Figures()
+    growth = settings.font_size / BASE_FONT_SIZE
+    sized = {
+        "figure.figsize": (settings.width_cm / CM_PER_INCH, 1),
+        "font.size": settings.font_size,
+        # The default font has the letters that another lacks. The generic name is for a browser that has neither.
+        "font.family": list(dict.fromkeys([find_font(settings.font), DEFAULT_FONT, "sans-serif"])),
+        "font.sans-serif": [DEFAULT_FONT, "Verdana", "Arial"],
+        "lines.linewidth": 1.3 * growth,
+        "lines.markersize": 4 * growth,
+    }
+    defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
+    with mpl.rc_context(defaults | STYLE | sized):  # type: ignore[arg-type]
+        yield
 
 
 class _Numbers(ScalarFormatter):
@@ -87,6 +87,7 @@ class _Numbers(ScalarFormatter):
 
     def __init__(self, texts: Texts) -> None:
         super().__init__(useOffset=False)
+        self.set_scientific(False)
         self.texts = texts
 
     def __call__(self, x: float, pos: int | None = None) -> str:
@@ -100,13 +101,13 @@ def look(number: int) -> dict[str, Any]:
 
 
 def panels(
-    count: int, height: float, extra: float = 0.3, texts: Texts | None = None, **options: Any
-) -> tuple[Figure, list[Axes]]:
-    """A figure of `count` panels, one above another, each `height` inches high. `options` go to `subplots`."""
-    _add_latin_font()
-    mpl.rcParams.update(STYLE)  # type: ignore[arg-type]
-    layout = ConstrainedLayoutEngine(rect=(0, 0, 1, 1 - STAMP_HEIGHT / (count * height)))
-    figure = Figure((WIDTH, count * height + extra), layout=layout)
+    count: int, height: float | Sequence[float], texts: Texts | None = None, **options: Any
+) -> tuple[Chart, list[Axes]]:
+    """A figure of `count` panels, one above another. `height` is that of their plotting areas, in inches.
+
+    `options` go to `subplots`.
+    """
+    figure = Chart(np.broadcast_to(height, count) * mpl.rcParams["font.size"] / BASE_FONT_SIZE)
     FigureCanvasAgg(figure)
     axes = list(figure.subplots(count, squeeze=False, **options)[:, 0])
     for panel in axes:
@@ -115,48 +116,62 @@ def panels(
     return figure, axes
 
 
-def legend(figure: Figure, axes: Sequence[Axes]) -> None:
-    """One legend under the panels, with the room for it added to the figure."""
+def legend(figure: Figure, axes: Sequence[Axes], above: bool = False) -> None:
+    """One legend for all the panels, under them or `above`, in as many columns as fit."""
+    assert isinstance(figure, Chart)
     entries = {label: handle for panel in axes for handle, label in zip(*panel.get_legend_handles_labels())}
-    labels = [textwrap.fill(label, LEGEND_CHARACTERS - LEGEND_KEY_CHARACTERS) for label in entries]
-    longest = max(map(len, labels), default=0) + LEGEND_KEY_CHARACTERS
-    lines = sum(label.count("\n") + 1 for label in labels)
-    columns = max(1, min(3, LEGEND_CHARACTERS // longest))
-    figure.legend(entries.values(), labels, loc="outside lower center", ncols=columns, columnspacing=1.2)
-    figure.set_figheight(figure.get_figheight() + LEGEND_LINE_HEIGHT * ceil(lines / columns))
-
-
-def _fix_layout(figure: Figure) -> None:
-    """Lay the figure out once. While it has a layout engine, each format is drawn twice."""
-    engine = figure.get_layout_engine()
-    if engine:
-        engine.execute(figure)
-        figure.set_layout_engine(None)
+    if not entries:
+        return
+    labels = [wrap(label, figure.text_width - LEGEND_KEY * em()) for label in entries]
+    column = max(map(text_width, labels)) + (LEGEND_KEY + LEGEND_GAP) * em()
+    columns = int(np.clip((figure.text_width + LEGEND_GAP * em()) // column, 1, MOST_LEGEND_COLUMNS))
+    figure.legend(entries.values(), labels, loc="lower center", ncols=columns, columnspacing=LEGEND_GAP)
+    figure.has_legend_above = above
 
 
 def label_points(figure: Figure, axes: Axes, points: np.ndarray, labels: Sequence[str]) -> None:
-    """Name each point. Call it last: it fixes the layout."""
-    padding, gap = np.array([4, 2]), 4  # in pixels
-    _fix_layout(figure)
+    """Name each point, and make the panel as tall as the names need. Call it last: it lays the figure out."""
+    assert isinstance(figure, Chart)
+    gap, padding = 0.36 * em() * DPI, np.array([0.36, 0.18]) * em() * DPI  # in pixels
     axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())
-    names = [axes.text(x, y, label, ha="center", va="center") for (x, y), label in zip(points, labels)]
+    figure.lay_out()
+    widest = LABEL_WIDTH * axes.bbox.width / DPI
+    names = [axes.text(x, y, wrap(label, widest), ha="center", va="center") for (x, y), label in zip(points, labels)]
     sizes = np.array([name.get_window_extent().size for name in names]) + padding
-    pixels = axes.transData.transform(points) - axes.bbox.p0
-    centres = place_labels(pixels, sizes, np.array(axes.bbox.size), gap)
+
+    panel = figure.axes.index(axes)
+    height = max(figure.heights[panel], sizes.prod(axis=1).sum() / LABEL_DENSITY / axes.bbox.width / DPI)
+    while True:
+        if height > figure.heights[panel]:
+            figure.heights[panel] = height
+            figure.lay_out()
+        pixels = axes.transData.transform(points) - axes.bbox.p0
+        centres = place_labels(pixels, sizes, np.array(axes.bbox.size), gap)
+        if not any_overlap(centres, sizes) or height * DPI > MOST_PIXELS:
+            break
+        height *= LABEL_GROWTH
+
     to_data = axes.transData.inverted().transform
     for name, point, pixel, centre, size in zip(names, points, pixels, centres, sizes):
         name.set_position(tuple(to_data(centre + axes.bbox.p0)))
         edge = pixel.clip(centre - size / 2, centre + size / 2)
-        if np.linalg.norm(edge - pixel) > gap + 1:
+        if np.linalg.norm(edge - pixel) > 1.25 * gap:
             axes.plot(*zip(point, to_data(edge + axes.bbox.p0)), color="#999999", linewidth=0.5, zorder=1)
+
+
+def finish(figure: Figure, stamp: str = "") -> None:
+    """Make the figure ready to be saved or shown. `stamp` is small print for its top corner."""
+    assert isinstance(figure, Chart)
+    if not figure.is_laid_out:
+        figure.lay_out()
+    if stamp:
+        figure.add_stamp(stamp)
 
 
 def save(figure: Figure, stem: Path, table: pd.DataFrame, stamp: str = "") -> None:
     """Write STEM.png, .svg and .pdf, and the table that the figure was drawn from as STEM.csv."""
-    _fix_layout(figure)
-    height = figure.get_figheight()
-    figure.text(0.995, 1 - 0.01 / height, stamp, ha="right", va="top", fontsize=6.5, color="#666666")
+    finish(figure, stamp)
     for suffix, options in SAVING.items():
         with atomic(stem.with_name(stem.name + suffix)) as temporary:
-            figure.savefig(temporary, dpi=min(DPI, MOST_PIXELS / height), **options)
+            figure.savefig(temporary, dpi=min(DPI, MOST_PIXELS / figure.get_figheight()), **options)
     write_csv(stem.with_name(stem.name + ".csv"), table)

@@ -39,7 +39,7 @@ _PDFLATEX_HAS = "ÅÄÖÜÉŠŽŘåäöüõéèáíóúñçšžćčřů‘’“
 
 
 def _one_line(text: object) -> str:
-    return re.sub(r"\s+", " ", str(text), flags=re.ASCII).strip()
+    return re.sub(r"\s+", " ", str(text), flags=re.ASCII)
 
 
 def escape_markdown(text: object) -> str:
