@@ -1,9 +1,8 @@
-"""Writing files whole or not at all, and reading them with errors that name them."""
+"""Small text and JSON files, checksums, and errors that name the file that was being read."""
 
 import hashlib
 import json
 import lzma
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from finvec.errors import FinvecError
+from finvec.io.drafts import atomic
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -20,26 +20,6 @@ Record = TypeVar("Record", bound="BaseModel")
 _UNREADABLE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, json.JSONDecodeError)
 _DAMAGED_STREAMS = ("IsalError", "ZstdError")
 """By name, since which library xopen takes for gzip and zstd varies."""
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Give a temporary path that becomes `path` only if the block succeeds.
-
-    Its name is fixed, so that what a killed job left is overwritten by the next try.
-    """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.stem}.tmp{path.suffix}")
-    temporary.unlink(missing_ok=True)
-    try:
-        yield temporary
-        os.replace(temporary, path)
-    except OSError as error:
-        if error.errno and not error.filename:
-            error.filename = str(path)
-        raise
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
