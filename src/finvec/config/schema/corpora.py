@@ -3,11 +3,12 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, TypeAdapter, model_validator
 
 from finvec.config.schema.base import Name, Sha256, Strings, Url
 from finvec.config.schema.grids import axes_of, combinations, suffix
 from finvec.config.schema.reading import Reading
+from finvec.config.schema.recipes import RecipeName, recipe_of
 from finvec.config.schema.tokens import TokenOptions
 
 
@@ -39,6 +40,15 @@ class Corpus(TokenOptions, Reading):
     """A list of words and the lemmas to give them, which corrects `lemmas: true`."""
     demo: bool = False
     """The synthetic wiki of the demo."""
+    recipe: RecipeName | None = None
+    """Take the token options of this recipe, but for those that are set here. `tokenized` text takes none."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_recipe(cls, entry: Any) -> Any:
+        if not isinstance(entry, dict) or TypeAdapter(bool).validate_python(entry.get("tokenized", False)):
+            return entry
+        return recipe_of(entry).corpus | entry
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
