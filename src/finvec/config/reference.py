@@ -7,6 +7,7 @@ from finvec.config.schema.base import Section
 from finvec.config.schema.corpora import Corpus
 from finvec.config.schema.drift import Drift
 from finvec.config.schema.examples import Analogy, Examples, WordMap
+from finvec.config.schema.figures import Figures
 from finvec.config.schema.models import DEFAULTS, Model
 from finvec.config.schema.references import Reference
 from finvec.config.schema.study import Study
@@ -32,6 +33,7 @@ SECTIONS: dict[str, type[Section]] = {
     "`tests`": Test,
     "`references`": Reference,
     "`drift`": Drift,
+    "`figures`": Figures,
     "`examples`": Examples,
     "`examples.analogies`": Analogy,
     "`examples.maps`": WordMap,

@@ -10,6 +10,8 @@ from finvec.config.schema.base import Name, Section, require_known
 from finvec.config.schema.corpora import GridCorpus
 from finvec.config.schema.drift import Drift
 from finvec.config.schema.examples import Examples
+from finvec.config.schema.figures import Figures
+from finvec.config.schema.grids import LARGEST_GRID
 from finvec.config.schema.models import GridPoint
 from finvec.config.schema.references import Reference
 from finvec.config.schema.tests import Test
@@ -66,6 +68,8 @@ class Study(Section):
     """K: the candidates of the protocols `frequent` and `lemma-frequent`."""
     examples: Examples = Field(default_factory=Examples)
     """Word lists for the maps, analogies and neighbour tables."""
+    figures: Figures = Field(default_factory=Figures)
+    """The size and font of the figures, and labels for models, corpora and tests."""
     drift: list[Drift] = Field(default=[])
     """Pairs of corpora to test for words that they use differently."""
 
@@ -81,6 +85,19 @@ class Study(Section):
     def corpus(self, name: str) -> GridCorpus:
         """The first corpus that is called so."""
         return next(corpus for corpus in self.corpora if corpus.is_called(name))
+
+    @model_validator(mode="after")
+    def _grids_are_within_the_limit(self) -> Self:
+        """A model's grid is multiplied by the corpora that it is trained on."""
+        points = Counter((point.model.name, tuple(point.model.corpus or ())) for point in self.models)
+        for (name, wanted), count in points.items():
+            corpora = sum(any(map(corpus.is_called, wanted or [corpus.name])) for corpus in self.corpora)
+            if count * corpora > LARGEST_GRID:
+                raise ValueError(
+                    f"models '{name}': {count:,} settings on {corpora:,} corpora make {count * corpora:,} models. "
+                    f"The limit of a grid is {LARGEST_GRID:,}."
+                )
+        return self
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
@@ -120,6 +137,7 @@ class Study(Section):
             require_known("select", [self.select.partition("/")[0]], {test.name for test in self.tests})
         self._require_one_model("baseline", self.baseline)
         self._require_one_model("examples.model", self.examples.model)
+        self.figures.check_labels(self)
         return self
 
     def _require_one_model(self, key: str, wanted: str | None) -> None:
