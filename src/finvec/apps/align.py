@@ -79,10 +79,13 @@ class Translator:
         return Precision(at, len(asked), len(known) - len(asked), len(seen))
 
 
-def _frequent_words(vectors: Vectors, min_count: int) -> list[str]:
-    if vectors.counts is None:
-        return vectors.words[:WORDS_WITHOUT_COUNTS]
-    return vectors.words[: np.count_nonzero(vectors.counts >= min_count)]
+def _frequent_words(vectors: Vectors, min_count: int) -> set[str]:
+    """A file in alphabetical order does not say which words are frequent, so all of its words are taken."""
+    if vectors.counts is not None:
+        end = int(np.count_nonzero(vectors.counts >= min_count))
+    else:
+        end = WORDS_WITHOUT_COUNTS if vectors.is_in_frequency_order else len(vectors.words)
+    return {vectors.words[row] for row in np.flatnonzero(vectors.matrix[:end].any(axis=1))}
 
 
 def _centred(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
@@ -93,9 +96,9 @@ def _centred(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
 def aligned_distances(first: Vectors, second: Vectors, min_count: int) -> dict[str, float]:
     """The cosine distance of each shared word from itself after alignment, the largest first.
 
-    Much of a distance is chance, and two models cannot show how much. `finvec.change` tests that on their texts.
+    Much of a distance is chance, and two models cannot show how much. `finvec.drift` tests that on their texts.
     """
-    shared = sorted(set(_frequent_words(first, min_count)) & set(_frequent_words(second, min_count)))
+    shared = sorted(_frequent_words(first, min_count) & _frequent_words(second, min_count))
     if len(shared) < FEWEST_SHARED:
         raise FinvecError(
             f"{first.name} and {second.name} share {len(shared)} words that occur {min_count} times. Lower --min-count."

@@ -10,7 +10,7 @@ from finvec.corpus.vocabulary import write_forms, write_words
 from finvec.errors import FinvecError
 from finvec.io.files import write_text
 from finvec.io.staging import files_in_the_way, staged
-from finvec.vectors.formats.convert import form_rows, required_form_rows, to_spacy
+from finvec.vectors.formats.spacy_pipeline import to_spacy
 from finvec.vectors.formats.writers import WRITERS, Entries, fits_fasttext
 from finvec.vectors.model import Vectors
 
@@ -111,8 +111,12 @@ def export(
     format = _choose_format(vectors, path, format)
     target = _destination(vectors, path, format)
     folder = target.card.parent
-    entries = Entries(vectors, required_form_rows(vectors) if forms or format == "spacy" else {})
-    lemmas = {form: vectors.words[row] for form, row in form_rows(vectors).items()}
+    form_rows = vectors.lexicon.form_rows()
+    needs_forms = forms or format == "spacy"
+    if needs_forms and vectors.about.has_lemmas and not form_rows:
+        raise FinvecError(f"{vectors.name} has no table of forms: its corpus came with the lemmas already in it")
+    entries = Entries(vectors, form_rows if needs_forms else {})
+    lemmas = {form: vectors.words[row] for form, row in form_rows.items()}
     side_files = [target.card]
     if format == "projector":
         side_files.append(target.metadata)

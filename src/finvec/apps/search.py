@@ -96,7 +96,7 @@ class Searcher:
     def _near_terms(self, word: str, own_term: str) -> list[Neighbour]:
         """The terms of the word's nearest neighbours that the collection has."""
         near: dict[str, float] = {}
-        for neighbour, closeness in self.vectors.similar(word, NEIGHBOURS):
+        for neighbour, closeness in self.vectors.similar(word, NEIGHBOURS, warn=False):
             term = self.index.term(neighbour.lower())
             if closeness > 0 and term != own_term and self.index.total(term):
                 near.setdefault(term, closeness)
@@ -146,7 +146,7 @@ def alternatives(vectors: Vectors, query: str, top: int = 10) -> list[Neighbour]
     own_lemmas = set(map(lemma, words))
     queries = []
     for place, vector in known.items():
-        for neighbour, _ in vectors.similar(words[place], max(top, NEIGHBOURS)):
+        for neighbour, _ in vectors.similar(words[place], max(top, NEIGHBOURS), warn=False):
             if lemma(neighbour) not in own_lemmas:
                 cosine = unit(phrase) @ unit(phrase - vector + unit(vectors[neighbour]))
                 queries.append(Neighbour(" ".join([*words[:place], neighbour, *words[place + 1 :]]), float(cosine)))

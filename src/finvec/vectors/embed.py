@@ -1,12 +1,10 @@
 """Vectors for sentences and documents: a weighted mean of their words' vectors."""
 
-from __future__ import annotations
-
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -14,41 +12,39 @@ from finvec.errors import FinvecError, suggest
 from finvec.progress import progress
 from finvec.vectors.geometry import unit
 
-if TYPE_CHECKING:
-    from finvec.vectors.model import Vectors
-
 Weighting = Literal["frequency", "plain"]
 HALF_WEIGHT_SHARE = 1e-3
 """A word whose share of the corpus is p weighs a / (a + p), as in Arora, Liang and Ma (2017). This is their a."""
 
 
-def _row_weights(vectors: Vectors, weighting: Weighting) -> np.ndarray:
-    if weighting == "plain":
-        return np.ones(len(vectors.words), np.float32)
-    counts = vectors.frequencies
-    return (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + counts / counts.sum())).astype(np.float32)
-
-
-def embed(vectors: Vectors, texts: Iterable[str], weighting: Weighting) -> np.ndarray:
-    """A row of length 1 for each text. A text of which the model knows no word gets zeros, and a warning."""
+def row_weights(frequencies: np.ndarray, weighting: Weighting) -> np.ndarray:
     if weighting not in get_args(Weighting):
         raise FinvecError(f"unknown weighting '{weighting}'. {suggest(str(weighting), get_args(Weighting))}")
-    weights = _row_weights(vectors, weighting)
+    if weighting == "plain":
+        return np.ones(len(frequencies), np.float32)
+    return (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + frequencies / frequencies.sum())).astype(np.float32)
 
-    @cache
-    def weighted(word: str) -> np.ndarray | None:
-        row, vector = vectors.find(word)
-        if vector is None:
-            return None
-        return unit(vector) if row is None else weights[row] * unit(vector)
 
-    texts = list(texts)
-    sums = np.zeros((len(texts), vectors.matrix.shape[1]), np.float32)
-    for number, text in enumerate(progress("embed", len(texts), " texts", iterable=texts, leave=False)):
-        if not isinstance(text, str):
-            raise FinvecError(f"texts[{number}] is {text!r:.40}, and not a string")
-        for word, count in Counter(vectors.tokenizer(text)).items():
-            vector = weighted(word)
+def as_strings(items: Iterable[str], name: str) -> list[str]:
+    """The strings that a user passed as the argument `name`. A table or a mapping would give its keys instead."""
+    if hasattr(items, "columns") or isinstance(items, Mapping):
+        raise FinvecError(f"{name} must be the strings themselves, such as table['column'] or mapping.values()")
+    strings = list(items)
+    for number, item in enumerate(strings):
+        if not isinstance(item, str):
+            raise FinvecError(f"{name}[{number}] is {item!r:.40}, and not a string")
+    return strings
+
+
+def mean_vectors(
+    texts: list[str], read: Callable[[str], list[str]], weighted_vector: Callable[[str], np.ndarray | None], dim: int
+) -> np.ndarray:
+    """A row of length 1 for each text. A text in which no word has a vector gets zeros, and a warning."""
+    vector_of = cache(weighted_vector)
+    sums = np.zeros((len(texts), dim), np.float32)
+    for number, text in enumerate(progress("embed", len(texts), " texts", iterable=texts)):
+        for word, count in Counter(read(text)).items():
+            vector = vector_of(word)
             if vector is not None:
                 sums[number] += count * vector
     empty = np.flatnonzero(~sums.any(axis=1))

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+ROUNDING = 1e-5
+"""A sum of unit vectors that is shorter than this is zero."""
+
 
 def lengths(matrix: np.ndarray) -> np.ndarray:
     """The length of each row, with 1 for a row of zeros so that it can be divided by."""

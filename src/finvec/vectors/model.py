@@ -1,37 +1,29 @@
-"""A model as its users see it. Look-up is in `lexicon`, search in `ranking`, and files in `store`."""
+"""A model as its users see it. Look-up is in `lookup`, search in `ranking`, and its files in `model_folder`."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+import warnings
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from finvec.config.schema.tokens import TokenOptions
 from finvec.config.sums import parse_sum
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import FinvecError, UnknownWordError
-from finvec.vectors.card import Card
-from finvec.vectors.embed import Weighting, embed
-from finvec.vectors.formats import convert
-from finvec.vectors.geometry import lengths, principal_plane, unit
-from finvec.vectors.lookup import Lexicon, Lookup, is_several_words
-from finvec.vectors.ngrams import Subwords
-from finvec.vectors.ranking import Candidates
+from finvec.vectors import model_folder
+from finvec.vectors.embed import Weighting, as_strings, mean_vectors, row_weights
+from finvec.vectors.geometry import ROUNDING, principal_plane, unit
+from finvec.vectors.lookup import Lexicon, Lookup, is_several_words, notes_on_list
+from finvec.vectors.model_folder import StoredVectors
+from finvec.vectors.ranking import Candidates, Neighbour
+from finvec.vectors.running_text import TextReader
 
 if TYPE_CHECKING:
+    import pandas as pd
     from gensim.models import KeyedVectors
 
-ROUNDING = 1e-5
-"""A sum of unit vectors that is shorter than this is zero."""
 FEWEST_MAPPED = 3
-
-
-class Neighbour(NamedTuple):
-    word: str
-    score: float
-    """The cosine, less the model's hubness correction if it has one."""
 
 
 class WordMap(NamedTuple):
@@ -43,76 +35,37 @@ class WordMap(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Vectors:
+class Vectors(StoredVectors):
     """A model: `words`, most frequent first, and a row of `matrix` for each."""
 
-    words: list[str]
-    matrix: np.ndarray
-    about: Card = field(default_factory=Card)
-    """What `model.json` says of it."""
-    counts: np.ndarray | None = None
-    context: np.ndarray | None = None
-    """The output vectors, where the method has them."""
-    subwords: Subwords | None = None
-    mean: np.ndarray | None = None
-    """What centring subtracted from each unit vector."""
-    penalty: np.ndarray | None = None
-    """The correction for hubness and rarity: what is taken off each candidate's cosine."""
-    read_forms: Callable[[], dict[str, str]] = dict
-    """Gives the lemma of each inflected form in a lemma model's corpus."""
-    owner: object = None
-    """A library's object, kept alive because the arrays are views of its memory."""
-    _lexicon: Lexicon | None = field(default=None, init=False)
+    _reader: TextReader | None = field(default=None, init=False)
 
     def __repr__(self) -> str:
         return f"<Vectors {self.name}: {len(self.words):,} words, {self.matrix.shape[1]} dimensions>"
 
-    @property
-    def name(self) -> str:
-        return self.about.name
+    @classmethod
+    def load(cls, folder: Path, in_memory: bool = False) -> Self:
+        """Open a model folder. Its arrays are memory-mapped or, with `in_memory`, read so that the folder may go."""
+        return model_folder.read(folder, cls, in_memory)
+
+    def save(self, folder: str | Path, replace: bool = False) -> None:
+        """Write a folder that `finvec.load` opens. It must be new or empty or, with `replace`, hold a model."""
+        model_folder.save_whole(self, Path(folder).expanduser(), replace)
+
+    # The vocabulary
 
     @property
-    def language(self) -> str:
-        return self.about.language
-
-    @property
-    def card(self) -> dict[str, Any]:
-        """`about` as plain data, as `model.json` has it."""
-        return self.about.model_dump()
-
-    @property
-    def token_options(self) -> TokenOptions | None:
-        """None for a file from elsewhere."""
-        return self.about.tokens
-
-    @property
-    def offered(self) -> int:
-        """How many of the words are candidates for a neighbour list."""
-        return min(self.about.candidates or len(self.words), len(self.words))
-
-    @property
-    def frequencies(self) -> np.ndarray:
-        """`counts` or, where a file gives only the order of its words, what Zipf's law makes of that."""
-        if self.counts is not None:
-            return self.counts
-        return len(self.words) / np.arange(1, len(self.words) + 1)
-
-    @cached_property
-    def norms(self) -> np.ndarray:
-        return lengths(self.matrix)
-
-    @property
-    def candidates(self) -> Candidates:
-        return Candidates(self.matrix[: self.offered], self.norms[: self.offered], self.penalty)
+    def reader(self) -> TextReader:
+        """The reader of running text. It is made anew after a step has given the model other words or another card."""
+        kept = self._reader.lexicon if self._reader else None
+        if not (kept and kept.words is self.words and kept.about is self.about and kept.read_forms is self.read_forms):
+            self._reader = TextReader(Lexicon(self.words, self.about, self.read_forms))
+        assert self._reader
+        return self._reader
 
     @property
     def lexicon(self) -> Lexicon:
-        """The look-up of words. It is made anew after a step has given the model other words or another card."""
-        kept = self._lexicon
-        if kept and kept.words is self.words and kept.about is self.about and kept.read_forms is self.read_forms:
-            return kept
-        self._lexicon = Lexicon(self.words, self.about, self.read_forms)
-        return self._lexicon
+        return self.reader.lexicon
 
     @property
     def index(self) -> dict[str, int]:
@@ -123,37 +76,64 @@ class Vectors:
     def tokenizer(self) -> Tokenizer:
         return self.lexicon.tokenizer
 
+    @property
+    def is_in_frequency_order(self) -> bool:
+        """False for a file without counts whose words are in alphabetical order."""
+        return self.counts is not None or not self.lexicon.is_alphabetical
+
+    @property
+    def frequencies(self) -> np.ndarray:
+        """`counts`, or what Zipf's law makes of the words' order. Where that says nothing, all words are equal."""
+        if self.counts is not None:
+            return self.counts
+        if not self.is_in_frequency_order:
+            return np.ones(len(self.words))
+        return len(self.words) / np.arange(1, len(self.words) + 1)
+
     def row(self, word: str) -> int | None:
         """The row of exactly this word."""
         return self.lexicon.row(word)
 
+    def _count(self, row: int | None) -> int | None:
+        return None if row is None or self.counts is None else int(self.counts[row])
+
+    # From words to vectors
+
+    def read(self, text: str) -> list[str]:
+        """The words of running text as the model's corpus was read: in its case, as its lemmas, with its phrases."""
+        return self.reader(text)
+
+    def find_exact(self, word: str) -> tuple[int | None, np.ndarray | None]:
+        """The row and the vector of a word that `read` gave. A subword model has vectors for words that have no row."""
+        return self._row_and_vector(Lookup(word, word, "exact", self.row(word)))
+
     def spelling(self, word: str) -> str:
-        """A word of a test or a text as this model writes it. In a file from elsewhere, all casings are one word."""
+        """A word of a test or a list as this model writes it. In a file from elsewhere, all casings are one word."""
         return self.lexicon.resolve(word, keep_capitals=False).word
 
     def find(self, word: str) -> tuple[int | None, np.ndarray | None]:
-        """The row and the vector of `spelling(word)`. A subword model has vectors for words that have no row."""
-        found = self.lexicon.resolve(word, keep_capitals=False)
-        return found.row, self._vector(found)
+        """The row and the vector of `spelling(word)`."""
+        return self._row_and_vector(self.lexicon.resolve(word, keep_capitals=False))
 
-    def lookup(self, word: str) -> Lookup:
-        """What a query for `word` is answered with, and how that was found."""
+    def lookup(self, word: str, suggest: bool = True) -> Lookup:
+        """What a query for `word` is answered with, and how that was found. `suggest` finds close spellings."""
         found = self.lexicon.resolve(word)
-        if found.row is not None:
-            return found
-        how = found.how if self._vector(found) is None else "ngrams"
-        return replace(found, how=how, close=self.lexicon.close_spellings(found.word))
+        row, vector = self._row_and_vector(found)
+        if row is None:
+            close = self.lexicon.close_spellings(found.word, self.lexicon.as_token(word)) if suggest else ()
+            return replace(found, how="unknown" if vector is None else "ngrams", row=None, close=close)
+        read_as = None if found.how == "lemma" else self.lexicon.corpus_lemma(found.word)
+        return replace(found, count=self._count(row), read_as=read_as)
 
-    def _vector(self, found: Lookup) -> np.ndarray | None:
-        if found.row is not None:
-            return self.matrix[found.row]
-        if not found.word or is_several_words(found.word):
-            return None
-        return self._from_ngrams(found.word)
+    def _row_and_vector(self, found: Lookup) -> tuple[int | None, np.ndarray | None]:
+        """A row of zeros has no direction, so its word counts as unknown."""
+        if found.row is not None and self.matrix[found.row].any():
+            return found.row, self.matrix[found.row]
+        return None, self._from_ngrams(found.word)
 
     def _from_ngrams(self, word: str) -> np.ndarray | None:
         """The vector of a word that is not in the vocabulary, if the model has any of its n-grams."""
-        if self.subwords is None:
+        if self.subwords is None or not word or is_several_words(word):
             return None
         sums, counts = self.subwords.sums([word])
         if not sums.any():
@@ -164,14 +144,20 @@ class Vectors:
 
     def _require(self, word: str) -> tuple[int | None, np.ndarray]:
         """The row and the vector that `lookup(word)` describes."""
-        found = self.lexicon.resolve(word)
-        vector = self._vector(found)
+        row, vector = self._row_and_vector(self.lexicon.resolve(word))
         if vector is None:
             raise UnknownWordError(f"{self.name or 'The model'} does not know '{word}'.{self.lookup(word).hint}")
-        return found.row, vector
+        return row, vector
+
+    def _warn_of(self, words: Iterable[str]) -> None:
+        """Tell the caller of a public method of words that are absent or rare, or that the corpus read otherwise."""
+        for found in map(self.lookup, dict.fromkeys(words)):
+            for caution in found.notes if found.row is None else found.cautions:
+                warnings.warn(caution, stacklevel=3)
 
     def __contains__(self, word: str) -> bool:
-        return self.lexicon.resolve(word).row is not None
+        row = self.lexicon.resolve(word).row
+        return row is not None and bool(self.matrix[row].any())
 
     def __getitem__(self, words: str | Sequence[str]) -> np.ndarray:
         """A word's vector, or an array with a row for each of a list. A word of `self.words` gets its own row."""
@@ -181,12 +167,18 @@ class Vectors:
         row = self.row(words)
         return self._require(words)[1] if row is None else self.matrix[row]
 
+    # Neighbours
+
+    @property
+    def candidates(self) -> Candidates:
+        return Candidates(self.matrix[: self.offered], self.norms[: self.offered], self.penalty)
+
     def nearest(self, vector: np.ndarray, top: int = 10, without: Collection[int | None] = ()) -> list[Neighbour]:
         """The words nearest to any vector, but for those in the rows `without`."""
         if top < 1:
             raise FinvecError(f"top is {top}. Allowed: 1 or more.")
         found = self.candidates.nearest(unit(vector.astype(np.float32)), top, without)
-        return [Neighbour(self.words[row], score) for row, score in found]
+        return [Neighbour(self.words[row], score, self._count(row)) for row, score in found]
 
     def cosine(self, neighbour: Neighbour) -> float:
         """A neighbour's score without the hubness correction."""
@@ -194,25 +186,40 @@ class Vectors:
             return neighbour.score
         return neighbour.score + float(self.penalty[self.row(neighbour.word)])
 
-    def similar(self, word: str, top: int = 10) -> list[Neighbour]:
-        """The nearest words, without `word` itself."""
-        row, vector = self._require(word)
-        return self.nearest(vector, top, [row])
-
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
         return float(unit(self._require(first)[1]) @ unit(self._require(second)[1]))
 
-    def analogy(self, expression: str, top: int = 10) -> list[Neighbour]:
+    def similar(self, word: str | Iterable[str], top: int = 10, warn: bool = True) -> list[Neighbour]:
+        """The nearest words to a word, or to the mean of a list of words, without those that were asked for.
+
+        With `warn`, a query that is too rare to trust gives a warning.
+        """
+        words = [word] if isinstance(word, str) else as_strings(word, "words")
+        if not words:
+            raise FinvecError("give at least one word")
+        distinct = {self.lexicon.resolve(word).word: word for word in words}
+        near = self._nearest_to_sum([(1, word) for word in distinct.values()], top)
+        self._warn_of(words if warn else ())
+        return near
+
+    def analogy(self, expression: str, top: int = 10, warn: bool = True) -> list[Neighbour]:
         """The words nearest to a sum such as `helsinki + japani - suomi`, without those in it."""
+        terms = parse_sum(expression)
+        for term in terms:
+            self._check_term(term.word)
+        near = self._nearest_to_sum(terms, top)
+        self._warn_of([term.word for term in terms] if warn else ())
+        return near
+
+    def _nearest_to_sum(self, terms: Sequence[tuple[int, str]], top: int) -> list[Neighbour]:
         total, rows = np.zeros(self.matrix.shape[1], np.float32), []
-        for sign, word in parse_sum(expression):
-            self._check_term(word)
+        for sign, word in terms:
             row, vector = self._require(word)
             total += sign * unit(vector)
             rows.append(row)
         if np.linalg.norm(total) < ROUNDING:
-            raise FinvecError(f"'{expression}': the words cancel out, and no word is near to zero")
+            raise FinvecError("the words cancel out, and no word is near to zero")
         return self.nearest(total, top, rows)
 
     def _check_term(self, word: str) -> None:
@@ -225,29 +232,91 @@ class Vectors:
         if word[0].isdigit() and not found.word[:1].isdigit():
             raise FinvecError(f"'{word}': the words of a sum take no factors, and this model's words have no digits")
 
+    # Lists of words, and texts
+
     def word_map(self, words: Sequence[str]) -> WordMap:
         """The known `words` on a plane. The map is empty if the model knows fewer than three of them."""
-        vectors = {word: self._vector(self.lexicon.resolve(word)) for word in words}
+        vectors = {word: self._row_and_vector(self.lexicon.resolve(word))[1] for word in words}
         known = {word: vector for word, vector in vectors.items() if vector is not None}
         if len(known) < FEWEST_MAPPED or self.matrix.shape[1] < 2:
             return WordMap([], np.zeros((0, 2)), np.zeros(2))
         return WordMap(list(known), *principal_plane(np.array(list(known.values()))))
+
+    def axis(self, poles: Iterable[Sequence[str]], words: str | Iterable[str], warn: bool = True) -> "pd.DataFrame":
+        """Place words between pairs of poles: `word`, `score`, its 95% interval from `low` to `high`, and `count`.
+
+        A high score is toward the pairs' second words. A word that the model does not know has no score.
+        """
+        import pandas as pd
+
+        from finvec.vectors.axis import axis_scores
+
+        pairs = self._pole_pairs(poles)
+        words = [words] if isinstance(words, str) else as_strings(words, "words")
+        found = [self._row_and_vector(self.lexicon.resolve(word)) for word in words]
+        unknown = np.full(self.matrix.shape[1], np.nan)
+        placed = np.reshape([unknown if vector is None else vector for _, vector in found], (-1, len(unknown)))
+        firsts, seconds = (np.array([self._require(word)[1] for word in pole]) for pole in zip(*pairs))
+        scores = axis_scores(firsts, seconds, placed)
+        counts = pd.array([self._count(row) for row, _ in found], "Int64")
+        table = pd.DataFrame({"word": words, **scores._asdict(), "count": counts})
+        if warn:
+            self._warn_of(word for pair in pairs for word in pair)
+            for note in self.list_notes(words):
+                warnings.warn(note, stacklevel=2)
+        return table
+
+    def _pole_pairs(self, poles: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
+        """Each pair once, since a repeated one would narrow the interval."""
+        pairs = {}
+        for pair in poles:
+            if isinstance(pair, str) or len(pair) != 2:
+                raise FinvecError(f"poles are pairs of words, as in [('mies', 'nainen')]. Found {pair!r:.60}.")
+            first, second = as_strings(pair, "a pair of poles")
+            spellings = self.lexicon.resolve(first).word, self.lexicon.resolve(second).word
+            if spellings[0] == spellings[1]:
+                raise FinvecError(f"the poles '{first}' and '{second}' are one word to the model")
+            pairs[spellings] = first, second
+        if not pairs:
+            raise FinvecError("give at least one pair of poles")
+        return list(pairs.values())
+
+    def list_notes(self, words: Iterable[str]) -> list[str]:
+        """What to tell the user of a list of words, which may be long: a sentence for each kind of doubt."""
+        return notes_on_list([self.lookup(word, suggest=False) for word in dict.fromkeys(words)])
 
     def embed(self, texts: str | Iterable[str], weighting: Weighting = "frequency") -> np.ndarray:
         """An array with a unit vector for each text, or one vector for one string.
 
         A text's vector is the mean of its words'. `frequency` gives common words less weight, `plain` all the same.
         """
-        if isinstance(texts, str):
-            return embed(self, [texts], weighting)[0]
-        return embed(self, texts, weighting)
+        if weighting == "frequency" and not self.is_in_frequency_order:
+            warnings.warn("the file's words are in alphabetical order, so all weigh the same", stacklevel=2)
+            weighting = "plain"
+        weights = row_weights(self.frequencies, weighting)
+
+        def weighted_vector(word: str) -> np.ndarray | None:
+            row, vector = self.find_exact(word)
+            if vector is None:
+                return None
+            return unit(vector) if row is None else weights[row] * unit(vector)
+
+        listed = [texts] if isinstance(texts, str) else as_strings(texts, "texts")
+        means = mean_vectors(listed, self.reader, weighted_vector, self.matrix.shape[1])
+        return means[0] if isinstance(texts, str) else means
 
     def to_gensim(self, forms: bool = True) -> "KeyedVectors":
-        """A copy of the vectors for gensim. With `forms`, a lemma model's copy answers for inflected forms too."""
-        return convert.to_gensim(self, convert.form_rows(self) if forms else {})
+        """A copy of the vectors for gensim.
 
-    def save(self, folder: str | Path, replace: bool = False) -> None:
-        """Write a folder that `finvec.load` opens. It must be new or empty or, with `replace`, hold a model."""
-        from finvec.vectors import model_folder  # here, because it imports this module
+        With `forms`, a lemma model's copy reads each form as its corpus did. A form is only a key to its lemma's row,
+        and so never turns up as a neighbour.
+        """
+        from gensim.models import KeyedVectors
 
-        model_folder.save_whole(self, Path(folder).expanduser(), replace)
+        keyed = KeyedVectors(self.matrix.shape[1])
+        keyed.vectors = np.array(self.matrix, np.float32)
+        keyed.index_to_key = list(self.words)
+        keyed.key_to_index = self.index | (self.lexicon.form_rows() if forms else {})
+        if self.counts is not None:
+            keyed.expandos["count"] = np.array(self.counts)
+        return keyed

@@ -1,26 +1,82 @@
 """Model folders: `model.json`, `words.txt` and plain `.npy` arrays. Nothing in one is a pickle."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from finvec.corpus.vocabulary import parse_forms, read_words, write_forms, write_words
+from finvec.config.schema.tokens import TokenOptions
+from finvec.corpus.vocabulary import read_words, write_forms, write_words
 from finvec.errors import FinvecError
 from finvec.io.arrays import load_array, save_array
 from finvec.io.filenames import CARD, WORDS
 from finvec.io.files import read_json, read_record, reading, write_json
 from finvec.io.staging import staged
 from finvec.vectors.card import Card
-from finvec.vectors.model import Vectors
+from finvec.vectors.geometry import lengths
+from finvec.vectors.lookup import FormsFile
 from finvec.vectors.ngrams import Subwords
 
 FORMAT = 1
 """Raise this when the files change, and keep a tiny model of the old format in tests/models/."""
 FORMS = "forms.tsv"
 ArrayName = Literal["vectors", "norms", "counts", "context", "ngrams", "buckets", "mean", "penalty"]
+
+
+@dataclass(eq=False, repr=False)
+class StoredVectors:
+    """What a model's folder holds. `model.Vectors` adds the questions that can be asked of it."""
+
+    words: list[str]
+    matrix: np.ndarray
+    about: Card = field(default_factory=Card)
+    """What `model.json` says of the model."""
+    counts: np.ndarray | None = None
+    context: np.ndarray | None = None
+    """The output vectors, where the method has them."""
+    subwords: Subwords | None = None
+    mean: np.ndarray | None = None
+    """What centring subtracted from each unit vector."""
+    penalty: np.ndarray | None = None
+    """The correction for hubness and rarity: what is taken off each candidate's cosine."""
+    read_forms: Callable[[], dict[str, str]] = dict
+    """Gives the lemma of each inflected form in a lemma model's corpus."""
+    owner: object = None
+    """A library's object, kept alive because the arrays are views of its memory."""
+
+    @cached_property
+    def norms(self) -> np.ndarray:
+        return lengths(self.matrix)
+
+    @property
+    def name(self) -> str:
+        return self.about.name
+
+    @property
+    def language(self) -> str:
+        return self.about.language
+
+    @property
+    def card(self) -> dict[str, Any]:
+        """`about` as plain data, as `model.json` has it."""
+        return self.about.model_dump()
+
+    @property
+    def token_options(self) -> TokenOptions | None:
+        """How the corpus was split into words. A file from elsewhere does not say."""
+        return self.about.tokens
+
+    @property
+    def offered(self) -> int:
+        """How many of the words are candidates for a neighbour list."""
+        return min(self.about.candidates or len(self.words), len(self.words))
+
+
+Model = TypeVar("Model", bound=StoredVectors)
 
 
 class _NgramSizes(BaseModel):
@@ -42,7 +98,7 @@ class _Contents(BaseModel):
     subwords: _NgramSizes | None = None
 
 
-def _arrays(vectors: Vectors) -> dict[ArrayName, np.ndarray]:
+def _arrays(vectors: StoredVectors) -> dict[ArrayName, np.ndarray]:
     subwords = vectors.subwords
     arrays: dict[ArrayName, np.ndarray | None] = {
         "vectors": vectors.matrix,
@@ -64,7 +120,7 @@ def _has_forms(card: Card, folder: Path) -> bool:
     return card.has_lemmas
 
 
-def save(vectors: Vectors, folder: Path) -> None:
+def save(vectors: StoredVectors, folder: Path) -> None:
     """Write a model into a folder that holds none. The card is written last: a folder without one is no model."""
     write_words(folder / WORDS, vectors.words)
     arrays = _arrays(vectors)
@@ -98,7 +154,7 @@ def check_destination(
     return [folder / name for name in names]
 
 
-def save_whole(vectors: Vectors, folder: Path, replace: bool = False) -> None:
+def save_whole(vectors: StoredVectors, folder: Path, replace: bool = False) -> None:
     """Write a model into a folder that a user named: whole or not at all, and leaving the user's own files."""
     with staged(folder, check_destination(folder, replace), seal=CARD) as new:
         save(vectors, new)
@@ -131,15 +187,22 @@ def _check_sizes(folder: Path, words: list[str], arrays: dict[ArrayName, np.ndar
             raise FinvecError(f"{folder}: damaged: it has {size:,} {kind}, where {CARD} says {expected:,}")
 
 
-def load(folder: Path, in_memory: bool = False) -> Vectors:
-    """Open a model. Its arrays are mapped from their files or, with `in_memory`, read so that the folder may go."""
+def load(folder: Path, in_memory: bool = False) -> Any:
+    """To be removed: use `Vectors.load`."""
+    from finvec.vectors.model import Vectors
+
+    return Vectors.load(folder, in_memory)
+
+
+def read(folder: Path, kind: type[Model], in_memory: bool) -> Model:
+    """Open a folder as a model of the class `kind`. Callers use `Vectors.load`."""
     contents = _read_contents(folder)
     arrays = {name: load_array(folder / f"{name}.npy") for name in contents.arrays}
     if in_memory:
         arrays = {name: array.copy() for name, array in arrays.items()}
     words = read_words(folder / WORDS)
     _check_sizes(folder, words, arrays, contents.words)
-    vectors = Vectors(
+    vectors = kind(
         words,
         arrays["vectors"],
         read_card(folder),
@@ -154,5 +217,5 @@ def load(folder: Path, in_memory: bool = False) -> Vectors:
     if _has_forms(vectors.about, folder):
         # The file is read now, since it may be gone later. Parsing it takes far longer, and waits for a need.
         with reading(folder / FORMS):
-            vectors.read_forms = partial(parse_forms, (folder / FORMS).read_bytes(), folder / FORMS)
+            vectors.read_forms = FormsFile((folder / FORMS).read_bytes(), folder / FORMS)
     return vectors

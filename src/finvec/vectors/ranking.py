@@ -2,11 +2,33 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
 SAMPLED_PER_PLACE, WIDEST_STRIDE = 200, 64
 """How `best` samples the scores: so many for each place in the list, but at least one in so many."""
+
+
+class ScoredWord(NamedTuple):
+    word: str
+    score: float
+    """The cosine, less the model's hubness correction if it has one."""
+
+
+class Neighbour(ScoredWord):
+    """A pair of a word and its score, as in `for word, score in model.similar(...)`, that also knows its count."""
+
+    count: int | None  # type: ignore[assignment]  # which hides the method tuple.count
+    """How often the word occurred in the corpus, if the model has counts."""
+
+    def __new__(cls, word: str, score: float, count: int | None = None) -> Self:
+        neighbour = super().__new__(cls, word, score)
+        neighbour.count = count
+        return neighbour
+
+    def __repr__(self) -> str:
+        return f"Neighbour(word={self.word!r}, score={self.score!r}, count={self.count!r})"
 
 
 @dataclass(frozen=True)

@@ -66,12 +66,12 @@ class MapAnswer:
 
 def similar(vectors: Vectors, text: str) -> ListAnswer:
     """The neighbours of a word."""
-    return _list_answer(vectors, [Term(1, text)], lambda: vectors.similar(text))
+    return _list_answer(vectors, [Term(1, text)], lambda: vectors.similar(text, warn=False))
 
 
 def analogy(vectors: Vectors, text: str) -> ListAnswer:
     """The words nearest to a sum."""
-    return _list_answer(vectors, parse_sum(text), lambda: vectors.analogy(text))
+    return _list_answer(vectors, parse_sum(text), lambda: vectors.analogy(text, warn=False))
 
 
 def word_map(vectors: Vectors, words: Sequence[str], width: int, height: int) -> MapAnswer:

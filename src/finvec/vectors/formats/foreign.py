@@ -13,7 +13,6 @@ from finvec.io.filenames import CARD
 from finvec.io.files import reading
 from finvec.io.streams import Source
 from finvec.progress import log
-from finvec.vectors import model_folder
 from finvec.vectors.card import Card
 from finvec.vectors.formats.fasttext_file import FASTTEXT_MAGIC, is_old_fasttext, read_fasttext
 from finvec.vectors.formats.file_parts import UTF_8, UnreadableError
@@ -142,7 +141,7 @@ def open_vectors(path: str | Path, language: str = "fi", encoding: str | None = 
     """A model folder, or a file of vectors whose words are in `encoding`: UTF-8 unless given."""
     path = Path(path)
     if path.is_dir() or path.name == CARD:
-        return model_folder.load(path if path.is_dir() else path.parent)
+        return Vectors.load(path if path.is_dir() else path.parent)
     if not path.exists():
         raise FinvecError(f"{path}: no such model folder or vectors file")
     try:

@@ -10,7 +10,6 @@ import orjson
 
 from finvec.errors import FinvecError
 from finvec.progress import progress
-from finvec.vectors.formats.convert import to_gensim
 from finvec.vectors.formats.fasttext_file import FASTTEXT_ENTRY, FASTTEXT_HEADER, FASTTEXT_MAGIC, FASTTEXT_MATRIX
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import END_OF_LINE, Subwords
@@ -36,16 +35,21 @@ class Entries:
 
     vectors: Vectors
     forms: Mapping[str, int]
+    """The row of each form. One that is spelt like a word of the model takes its place, as it did in the corpus."""
+
+    @cached_property
+    def _rows_by_word(self) -> dict[str, int]:
+        return {**self.vectors.index, **self.forms}
 
     @cached_property
     def words(self) -> list[str]:
         """The words with `_` for white space, at which these formats end a word."""
-        return ["_".join(word.split()) or "_" for word in [*self.vectors.words, *self.forms]]
+        return ["_".join(word.split()) or "_" for word in self._rows_by_word]
 
     @cached_property
     def rows(self) -> np.ndarray:
         """The model's row for each of `words`."""
-        return np.array([*range(len(self.vectors.words)), *self.forms.values()])
+        return np.array(list(self._rows_by_word.values()))
 
     @property
     def dim(self) -> int:
@@ -88,7 +92,7 @@ def _write_projector(entries: Entries, file: IO[bytes]) -> None:
 
 
 def _write_gensim(entries: Entries, file: IO[bytes]) -> None:
-    to_gensim(entries.vectors, entries.forms).save(file)
+    entries.vectors.to_gensim(bool(entries.forms)).save(file)
 
 
 def fits_fasttext(vectors: Vectors) -> bool:
