@@ -63,8 +63,8 @@ def test_a_cased_file_answers_with_the_commonest_casing(tmp_path):
 
 
 def test_commands_say_what_was_looked_up(subword_model):
-    assert run("similar", LEMMA_MODEL, "Koirien").stderr == "'Koirien' as koira.\n"
-    assert run("similar", LEMMA_MODEL, "koira").stderr == ""
+    assert run("similar", LEMMA_MODEL, "Koirien").stderr == "'Koirien' as koira.\nOccurrences: koira 100.\n"
+    assert run("similar", LEMMA_MODEL, "koira").stderr == "Occurrences: koira 100.\n"
     assert "'kissat' as kissa" in run("analogy", LEMMA_MODEL, "kissat + juna - auto").stderr
     typo = run("similar", subword_model, "koiira").stderr
     assert "not in the vocabulary: built from n-grams. Close spellings: koira" in typo
@@ -72,8 +72,8 @@ def test_commands_say_what_was_looked_up(subword_model):
 
 def test_a_corrected_score_is_labelled_and_has_the_cosine_beside_it():
     model = load(LEMMA_MODEL)
-    header, (word, corrected, cosine) = map(str.split, run("similar", LEMMA_MODEL, "koira").stdout.splitlines()[:2])
-    assert header == ["word", "corrected", "cosine"]
+    header, (word, corrected, cosine, _) = map(str.split, run("similar", LEMMA_MODEL, "koira").stdout.splitlines()[:2])
+    assert header == ["word", "corrected", "cosine", "count"]
     assert (corrected, cosine) == (f"{model.similar('koira')[0].score:.3f}", f"{model.similarity('koira', word):.3f}")
     assert corrected != cosine
 
@@ -84,7 +84,8 @@ def test_similar_answers_for_each_word_in_each_model(word_model, subword_model, 
     answers = json.loads(run("similar", word_model, subword_model, "koira", "kissa", "--json").stdout)
     for word in ("koira", "kissa"):
         for folder in (word_model, subword_model):
-            assert answers[word][folder.name] == [found._asdict() for found in load(folder).similar(word)]
+            near = load(folder).similar(word)
+            assert answers[word][folder.name] == [found._asdict() | {"count": found.count} for found in near]
     partly = run("similar", word_model, "xqzwv", "kissa")
     assert partly.stdout.startswith("kissa:\n") and "does not know 'xqzwv'" in str(partly.exception)
     assert "no such model" in str(run("similar", word_model, "models/mistyped", "kissa").exception)

@@ -6,7 +6,6 @@ import pytest
 from conftest import ROOT
 
 from finvec import FinvecError, load
-from finvec.vectors import model_folder
 from finvec.vectors.model import Vectors
 
 LEMMA_MODEL = ROOT / "tests/models/format-1"
@@ -23,7 +22,7 @@ def small():
 
 @pytest.mark.parametrize("in_memory", [False, True])
 def test_a_saved_model_answers_as_the_original_whose_folder_is_gone(tmp_path, in_memory):
-    model = model_folder.load(shutil.copytree(LEMMA_MODEL, tmp_path / "old"), in_memory)
+    model = Vectors.load(shutil.copytree(LEMMA_MODEL, tmp_path / "old"), in_memory)
     if in_memory:  # which would show through a mapped file
         (tmp_path / "old/vectors.npy").write_bytes(bytes((tmp_path / "old/vectors.npy").stat().st_size))
     shutil.rmtree(tmp_path / "old")

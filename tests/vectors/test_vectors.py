@@ -58,12 +58,12 @@ def test_stored_models_of_every_format_still_open(folder):
 
 def test_similar_and_analogy_side_by_side(word_model, subword_model):
     lines = finvec("similar", word_model, subword_model, "Koira", "--top", 3).stdout.splitlines()
-    assert lines[0].split() == ["words", "subwords"]
-    assert lines[1].split()[::2] == [load(model).similar("koira")[0].word for model in (word_model, subword_model)]
+    assert lines[0].split() == ["words", "cosine", "count", "subwords", "cosine", "count"]
+    assert lines[1].split()[::3] == [load(model).similar("koira")[0].word for model in (word_model, subword_model)]
     assert "Close spellings: koira" in finvec("similar", word_model, "kiora", ok=False).stderr
     keyed = KeyedVectors(24)
     keyed.add_vectors(load(word_model).words, load(word_model).matrix)
-    answers = finvec("analogy", word_model, "helsinki+japani - suomi").stdout.split()[::2]
+    answers = finvec("analogy", word_model, "helsinki+japani - suomi").stdout.split()[3::3]
     assert answers == [word for word, _ in keyed.most_similar(["helsinki", "japani"], ["suomi"])]
 
 
