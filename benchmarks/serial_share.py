@@ -12,7 +12,6 @@ from pathlib import Path
 import typer
 
 from finvec.config.schema.models import Model
-from finvec.config.schema.training import Method
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.parallel import available_cores
 from finvec.training.run import train_model
@@ -22,7 +21,7 @@ SAMPLES_PER_SECOND = 200
 CORES = (2, 16, 128)
 
 
-def train(corpus: Path, method: Method, dim: int, folder: Path) -> None:
+def train(corpus: Path, method: str, dim: int, folder: Path) -> None:
     """Leave the processor seconds of the main thread, and of all threads, in FOLDER/seconds."""
     settings = Model(name="m", method=method, dim=dim, window=6, negative=6, min_count=2).training()
     main_before, all_before = time.thread_time(), time.process_time()
@@ -30,7 +29,7 @@ def train(corpus: Path, method: Method, dim: int, folder: Path) -> None:
     (folder / "seconds").write_text(f"{time.thread_time() - main_before} {time.process_time() - all_before}")
 
 
-def main(corpus: Path, method: Method, dim: int, train_in: Path | None = None) -> None:
+def main(corpus: Path, method: str, dim: int, train_in: Path | None = None) -> None:
     """CORPUS is a folder of results/corpora/. The kernel must have been compiled before."""
     if train_in:
         return train(corpus, method, dim, train_in)

@@ -6,34 +6,17 @@ import numpy as np
 import psutil
 
 from finvec.config.schema.training import Training
+from finvec.config.trainers import CorpusSize, trainer_of
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
-from finvec.training.numerics.matrices import FLOAT_BYTES, LANES
 
 MEGABYTE = 1 << 20
 BASE_MB = 400
 """Python, the libraries and Numba's compiler."""
-MOST_PADDING = LANES - 1
-"""Floats that fill a row up to whole cache lines."""
 BYTES_PER_WORD = 500
 """Of the vocabulary: its string, its count, and its place in tables."""
-NGRAMS_PER_WORD = 30
-SVD_COPIES = 6
-"""Dense matrices that randomised SVD holds for each side."""
-NEW_PAIR_SHARE, WINDOW_POWER = 0.4, 0.8
-"""A corpus has about NEW_PAIR_SHARE * tokens * window ** WINDOW_POWER distinct pairs of words."""
-BYTES_PER_PAIR = {"ppmi": 30, "glove": 20}
-LSA_BYTES_PER_TOKEN = 25
-
-NANOSECONDS_PER_SCORE = {"fast": 11, "gensim": 140, "fasttext": 190, "nnlm": 40}
-"""One thread's time to score a word and update it, for very short vectors, on the machine of docs/performance.md."""
-DOUBLING_DIM = 150
-"""The length of vector at which that time has doubled."""
-NGRAM_SLOWDOWN = 1.5
-CBOW_PREDICTIONS = 2
-"""CBOW makes one prediction for a word, but gathering the window costs about as much again."""
-NANOSECONDS_PER_TOKEN = {"ppmi": 2500, "lsa": 2500, "glove": 6000}
-"""The same for the methods that count first, at their default settings."""
+HEAPS_FACTOR, HEAPS_POWER = 10, 0.7
+"""Heaps' law: n tokens have about HEAPS_FACTOR * n ** HEAPS_POWER types. These are a little high even for Finnish."""
 THREAD_POWER = 0.8
 """Speed grows with this power of the number of threads."""
 SAFETY_FACTOR, START_MINUTES = 4, 10
@@ -46,69 +29,33 @@ def machine_mb() -> int:
     return min(total, int(os.environ.get("SLURM_MEM_PER_NODE", 0)) or per_cpu or total)
 
 
-def _dense_rows(settings: Training, types: int, tokens: int) -> int:
-    """How many vectors a training holds at once."""
-    if settings.method == "ppmi":
-        return SVD_COPIES * types
-    if settings.method == "lsa":
-        return SVD_COPIES * (types + tokens // settings.passage)
-    if settings.method == "glove":
-        return 4 * types  # words, contexts, their sums, and the copy that is saved
-    if settings.method == "nnlm":
-        return types * (2 + settings.hidden // settings.dim)
-    rows = 2 * types  # inputs and outputs
-    if not settings.max_n:
-        return rows
-    if settings.engine == "fast":
-        return rows + min(settings.buckets, NGRAMS_PER_WORD * types)
-    if settings.engine == "gensim":
-        rows += types  # gensim keeps each word's own row beside its vector
-    return rows + settings.buckets
+def _size(corpus: TokenizedCorpus | int, min_count: int) -> CorpusSize:
+    if isinstance(corpus, TokenizedCorpus):
+        counts = corpus.counts()
+        return CorpusSize(int(counts.sum()), int(np.count_nonzero(counts >= min_count)))
+    types = min(corpus, HEAPS_FACTOR * corpus**HEAPS_POWER)
+    return CorpusSize(corpus, int(types / min_count))  # by Zipf's law, one type in m occurs m times or more
 
 
-def _sparse_bytes(settings: Training, types: int, tokens: int) -> int:
-    """The size of the counts, for the methods that count first."""
-    if settings.method == "lsa":
-        return LSA_BYTES_PER_TOKEN * tokens
-    pairs = min(types**2, int(NEW_PAIR_SHARE * tokens * settings.window**WINDOW_POWER))
-    return BYTES_PER_PAIR.get(settings.method, 0) * pairs
-
-
-def memory_mb(corpus: TokenizedCorpus, settings: Training) -> int:
-    counts = corpus.counts()
-    types, tokens = int(np.count_nonzero(counts >= settings.min_count)), int(counts.sum())
-    dense_bytes = _dense_rows(settings, types, tokens) * (settings.dim + MOST_PADDING) * FLOAT_BYTES
-    return BASE_MB + (dense_bytes + _sparse_bytes(settings, types, tokens) + types * BYTES_PER_WORD) // MEGABYTE
-
-
-def _nanoseconds_per_token(settings: Training) -> float:
-    if settings.method in NANOSECONDS_PER_TOKEN:
-        return NANOSECONDS_PER_TOKEN[settings.method]
-    if settings.method == "nnlm":
-        predictions = 1
-    elif settings.architecture == "cbow":
-        predictions = CBOW_PREDICTIONS
-    else:
-        predictions = settings.window + 1  # on both sides, in a window that has shrunk by half
-    scores = settings.epochs * predictions * (settings.negative + 1)
-    slowdown = NGRAM_SLOWDOWN if settings.max_n else 1
-    return scores * slowdown * NANOSECONDS_PER_SCORE[settings.engine or settings.method]
+def memory_mb(corpus: TokenizedCorpus | int, settings: Training) -> int:
+    """A training's peak memory. For a corpus that has not been read yet, give its number of words."""
+    size = _size(corpus, settings.min_count)
+    return BASE_MB + int(trainer_of(settings).memory(settings, size) + size.types * BYTES_PER_WORD) // MEGABYTE
 
 
 def usable_threads(settings: Training, threads: int) -> int:
-    """Every example of `nnlm` moves its whole hidden layer. A second thread's steps are stale, and do harm."""
-    return 1 if settings.method == "nnlm" else threads
+    return threads if trainer_of(settings).threaded else 1
 
 
 def expected_seconds(words: int, settings: Training, threads: int) -> float:
     """About how long a training on a corpus of so many words takes."""
-    nanoseconds = words * _nanoseconds_per_token(settings) * (1 + settings.dim / DOUBLING_DIM)
-    return nanoseconds / 1e9 / usable_threads(settings, threads) ** THREAD_POWER
+    seconds = words * trainer_of(settings).nanoseconds(settings) / 1e9
+    return seconds / usable_threads(settings, threads) ** THREAD_POWER
 
 
-def runtime_minutes(corpus: TokenizedCorpus, settings: Training, threads: int) -> int:
-    """What to ask a cluster for. It has a wide margin, since a job that overruns is killed."""
-    seconds = expected_seconds(int(corpus.counts().sum()), settings, threads)
+def runtime_minutes(corpus: TokenizedCorpus | int, settings: Training, threads: int) -> int:
+    """The time to ask a cluster for, with a wide margin, since a job that overruns is killed."""
+    seconds = expected_seconds(_size(corpus, settings.min_count).tokens, settings, threads)
     return START_MINUTES + int(SAFETY_FACTOR * seconds / 60)
 
 

@@ -10,27 +10,17 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from finvec import __version__
+from finvec.config.trainers import trainer_of
 from finvec.errors import FinvecError
 from finvec.training.needs import require_memory, usable_threads
 from finvec.training.task import Task
 from finvec.vectors.card import Card, ModelSettings
 from finvec.vectors.model import Vectors
 
-TRAINERS = {
-    "fast": ("fast.engine", ["numba"]),
-    "gensim": ("gensim_engine", ["gensim"]),
-    "fasttext": ("fasttext_engine", ["fasttext-community"]),
-    "ppmi": ("ppmi", ["scipy", "scikit-learn"]),
-    "lsa": ("lsa", ["scipy", "scikit-learn"]),
-    "glove": ("glove", ["numba"]),
-    "nnlm": ("nnlm", ["numba"]),
-}
-"""For each engine or method: its module, and the libraries whose versions go on the card."""
-
 
 def train_model(task: Task) -> Vectors:
     start = time.perf_counter()
-    settings = task.settings
+    settings, trainer = task.settings, trainer_of(task.settings)
     task = replace(task, threads=usable_threads(settings, task.threads))
     if np.count_nonzero(task.corpus.counts() >= settings.min_count) < 2:
         raise FinvecError(
@@ -39,10 +29,9 @@ def train_model(task: Task) -> Vectors:
     require_memory(task.corpus, settings, task.label)
 
     task.scratch.mkdir(parents=True, exist_ok=True)
-    module, libraries = TRAINERS[settings.engine or settings.method]
-    trainer = importlib.import_module(f"finvec.training.{module}")
+    module = importlib.import_module(trainer.module)
     with threadpool_limits(task.threads):
-        vectors: Vectors = trainer.train(task)
+        vectors: Vectors = module.train(task)
     if not np.isfinite(vectors.norms).all():
         raise task.diverged()
 
@@ -52,10 +41,10 @@ def train_model(task: Task) -> Vectors:
         settings=ModelSettings(**settings.model_dump()),
         corpus_sha256=task.corpus.stats.sha256,
         corpus_words=task.corpus.stats.words.kept,
-        seeded=settings.engine != "fasttext",
+        seeded=trainer.seeded,
         threads=task.threads,
         train_seconds=round(seconds_before_resuming + time.perf_counter() - start, 2),
         loss=vectors.about.loss,
-        versions=versions | {name: version(name) for name in ["numpy", *libraries]},
+        versions=versions | {name: version(name) for name in ["numpy", *trainer.libraries]},
     )
     return vectors

@@ -1,43 +1,34 @@
-"""The settings of a model, each method's defaults, and grids."""
+"""The settings of a model, and grids of models."""
 
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, create_model, model_validator
 
 from finvec.config.schema.base import Name, Section, Strings
 from finvec.config.schema.grids import axes_of, combinations, suffix
-from finvec.config.schema.training import Engine, Method, Training
+from finvec.config.schema.training import Training
+from finvec.config.trainers import FAST_ONLY, OWN_SETTINGS, TRAINERS, Trainer, trainer_for, trainer_of
 from finvec.errors import suggest
 
-_PREDICT = {"architecture": "skipgram", "loss": "ns", "dim": 100, "window": 5, "negative": 5, "min_count": 5}
-_WORD2VEC = {**_PREDICT, "epochs": 5, "learning_rate": 0.025, "sample": 1e-3, "seed": 1}
-_FASTTEXT = {**_WORD2VEC, "learning_rate": 0.05, "sample": 1e-4, "min_n": 3, "max_n": 6, "buckets": 2_000_000}
-_GENSIM = {"noise_exponent": 0.75, "min_learning_rate": 1e-4, "shrink_windows": True}
-_AS_FASTTEXT = {"noise_exponent": 0.5, "min_learning_rate": 0.0, "decay": 1.0}
-_GENSIM_ONLY = {"cbow_mean": True, "max_vocab": None}
-_FAST_ONLY = {"positional": False, "weight_decay": 0}
-"""While off, these count as not set, and are no part of a training's key."""
-_OTHER = {"dim": 100, "min_count": 5, "seed": 1}
+if TYPE_CHECKING:
+    Method = str
+    Engine = str
+else:
+    Method = Literal[*(trainer.method for trainer in TRAINERS)]
+    Engine = Literal[*(trainer.engine for trainer in TRAINERS if trainer.engine)]
 
-DEFAULTS: dict[tuple[str, str | None], dict[str, Any]] = {
-    # gensim's rate falls more slowly than it states (docs/trainers.md). This `decay` gives the same mean rate.
-    ("word2vec", "fast"): _WORD2VEC | _GENSIM | _FAST_ONLY | {"decay": 1.25},
-    ("word2vec", "gensim"): _WORD2VEC | _GENSIM | _GENSIM_ONLY,
-    ("fasttext", "fast"): _FASTTEXT | _GENSIM | _FAST_ONLY | _AS_FASTTEXT,
-    ("fasttext", "fasttext"): _FASTTEXT | {"lr_update_rate": 100},
-    ("fasttext", "gensim"): _FASTTEXT | _GENSIM | _GENSIM_ONLY | {"learning_rate": 0.025, "sample": 1e-3},
-    ("ppmi", None): _OTHER | {"window": 5, "smoothing": 0.75, "shift": 1.0, "reduction": "svd"},
-    ("lsa", None): _OTHER | {"passage": 200},
-    ("glove", None): _OTHER | {"window": 5, "epochs": 15, "learning_rate": 0.05, "x_max": 10.0},
-    ("nnlm", None): _OTHER | {"window": 4, "hidden": 100, "negative": 64, "epochs": 2, "learning_rate": 0.1},
-}
-"""The settings that each method and engine takes. Any other is refused."""
+DEFAULTS = {(trainer.method, trainer.engine): trainer.defaults for trainer in TRAINERS}
 MOST_FAST_NEGATIVES = 100
 MOST_COMPARED = 200_000
 
 
 def _without_those_off(settings: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if value or key not in _FAST_ONLY}
+    return {key: value for key, value in settings.items() if value or key not in FAST_ONLY}
+
+
+def _has_context(settings: Training) -> bool:
+    """Whether a training gives each word a context vector. Hierarchical softmax has vectors for nodes instead."""
+    return trainer_of(settings).has_context and settings.loss != "hs"
 
 
 class Postprocessing(Section):
@@ -57,7 +48,14 @@ class Postprocessing(Section):
     """Lower the score of a candidate seen n < 200 times by this times ln(200 / n)."""
 
 
-class Model(Postprocessing):
+_own_fields: dict[str, Any] = {
+    name: (setting.allowed | None, Field(default=None, description=setting.meaning))
+    for name, setting in OWN_SETTINGS.items()
+}
+_OwnSettings: Any = create_model("_OwnSettings", __base__=Section, **_own_fields)
+
+
+class Model(Postprocessing, _OwnSettings):
     """One model. In the config, a list in place of a value is a grid axis."""
 
     name: Name
@@ -116,22 +114,14 @@ class Model(Postprocessing):
     """Raise `min_count` until at most this many words remain."""
     lr_update_rate: int | None = Field(default=None, ge=1)
     """Words between changes of the step size."""
-    smoothing: float | None = Field(default=None, gt=0, le=1)
-    """Context counts are raised to this power."""
-    shift: float | None = Field(default=None, ge=1)
-    """The logarithm of this is subtracted from PMI."""
-    reduction: Literal["svd", "nmf"] | None = None
-    """How the PPMI matrix is factorised."""
-    passage: int | None = Field(default=None, ge=2)
-    """Longer documents are cut into passages of this many words."""
-    x_max: float | None = Field(default=None, gt=0)
-    """Pairs seen less often than this weigh less."""
-    hidden: int | None = Field(default=None, ge=1, le=10_000)
-    """Units in the hidden layer."""
 
     @property
-    def chosen_engine(self) -> Engine | None:
-        return self.engine or ("fast" if (self.method, "fast") in DEFAULTS else None)
+    def trainer(self) -> Trainer:
+        return trainer_for(self.method, self.engine)
+
+    @property
+    def chosen_engine(self) -> str | None:
+        return self.trainer.engine
 
     @model_validator(mode="after")
     def _supported(self) -> Self:
@@ -142,13 +132,8 @@ class Model(Postprocessing):
         return self
 
     def _check_trainer(self) -> None:
-        """The engine trains the method, and takes every setting that is given."""
-        engines = [engine for method, engine in DEFAULTS if method == self.method]
-        engine = self.chosen_engine
-        if engine not in engines:
-            allowed = f"Allowed: {', '.join(map(str, engines))}." if any(engines) else "Leave `engine` out."
-            raise ValueError(f"engine '{self.engine}' does not train method '{self.method}'. {allowed}")
-        taken = DEFAULTS[self.method, engine]
+        """The trainer takes every setting that is given."""
+        engine, taken = self.trainer.engine, self.trainer.defaults
         for key, value in self._given().items():
             if key not in taken:
                 trainer = f"method '{self.method}'" + (f" with engine '{engine}'" if engine else "")
@@ -185,7 +170,7 @@ class Model(Postprocessing):
                 raise ValueError("`add_context` and `spelling` need `center: true`.")
             if any(part.max_n for part in parts):
                 raise ValueError("a model with n-grams needs `add_context: false` and `spelling: 0`.")
-        if self.add_context and not all(part.has_context for part in parts):
+        if self.add_context and not all(map(_has_context, parts)):
             raise ValueError("`add_context` needs context vectors: those of 'ppmi', or of 'word2vec' with loss 'ns'.")
 
     def _given(self) -> dict[str, Any]:
@@ -194,7 +179,7 @@ class Model(Postprocessing):
 
     def training(self) -> Training:
         """Every setting in force during training."""
-        settings = _without_those_off(DEFAULTS[self.method, self.chosen_engine]) | self._given()
+        settings = _without_those_off(self.trainer.defaults) | self._given()
         return Training(method=self.method, engine=self.chosen_engine, **settings)
 
     def parts(self) -> list[Training]:

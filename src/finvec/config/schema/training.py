@@ -1,24 +1,20 @@
 """The settings of one training, with every default filled in."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, ConfigDict, SerializerFunctionWrapHandler, create_model, model_serializer
 
-Method = Literal["word2vec", "fasttext", "ppmi", "lsa", "glove", "nnlm"]
-Engine = Literal["fast", "gensim", "fasttext"]
+from finvec.config.trainers import OWN_SETTINGS
 
 
-class Training(BaseModel):
-    """What a trainer is told. `config.models.Model` says what each setting means, and which methods take it.
-
-    A setting that the method does not take has a neutral value here. It is left out of model cards and of the
-    training's key, so a new setting makes no stored training look different.
-    """
+class _SharedSettings(BaseModel):
+    """The settings that several trainers take, each with a neutral value for the trainers that do not."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    method: Method
-    engine: Engine | None = None
+    method: str
+    """Any text, so that a model opens even where its method is not installed."""
+    engine: str | None = None
     dim: int
     min_count: int
     seed: int = 1
@@ -41,17 +37,18 @@ class Training(BaseModel):
     cbow_mean: bool = True
     max_vocab: int | None = None
     lr_update_rate: int = 1
-    smoothing: float = 1
-    shift: float = 1
-    reduction: Literal["svd", "nmf"] = "svd"
-    passage: int = 1
-    x_max: float = 1
-    hidden: int = 0
 
-    @property
-    def has_context(self) -> bool:
-        """Whether the trainer gives each word a context vector too."""
-        return self.method == "ppmi" or (self.engine is not None and self.loss == "ns")
+
+_own_fields: dict[str, Any] = {name: (setting.allowed, setting.default) for name, setting in OWN_SETTINGS.items()}
+_OwnSettings: Any = create_model("_OwnSettings", __config__=_SharedSettings.model_config, **_own_fields)
+
+
+class Training(_OwnSettings, _SharedSettings):
+    """What a trainer is told. docs/config.md says what each setting means, and which methods take it.
+
+    A setting that the method does not take is left out of model cards and of the training's key, so a new setting
+    makes no stored training look different.
+    """
 
     @model_serializer(mode="wrap")
     def _only_those_in_force(self, serialize: SerializerFunctionWrapHandler) -> dict[str, object]:
