@@ -13,6 +13,7 @@ from finvec.io.lists.columns import Column, find_columns, to_number
 from finvec.io.lists.headers import NUMBER, Table, split_table
 from finvec.io.lists.readings import Reading, find_reading, given_reading, misfit, pick_column
 from finvec.io.lists.sheets import Row, Sheet, read_sheet
+from finvec.io.notes import Note
 
 MOST_CROSSED_ANALOGIES = 250_000
 _FINNSIM_SCORE = 2
@@ -38,11 +39,16 @@ def _read_table(path: Path, columns: list[str] | None) -> tuple[Sheet, Table, li
     """The sheet, its parts, and a note on each row that is left out."""
     sheet = read_sheet(path)
     table = split_table(sheet, columns) if sheet.rows else Table([], None, [])
-    notes = [f"{path.name}:{title.line}: skipped the title '{' '.join(title.filled)}'." for title in table.titles]
+
+    def skipped(key: str, english: str, row: Row) -> str:
+        return Note.of(key, english, place=f"{path.name}:{row.line}", row=" ".join(row.filled))
+
+    notes = [skipped("skipped_title", "{place}: skipped the title '{row}'.", title) for title in table.titles]
     if table.header:
         names = table.header.cells
-        notes.append(f"{path.name}:{table.header.line}: skipped the header '{' '.join(table.header.filled)}'.")
-        notes += [f"{path.name}:{row.line}: skipped the header, repeated." for row in table.body if row.cells == names]
+        notes.append(skipped("skipped_header", "{place}: skipped the header '{row}'.", table.header))
+        repeats = [row for row in table.body if row.cells == names]
+        notes += [skipped("repeated_header", "{place}: skipped the header, repeated.", row) for row in repeats]
         table = table._replace(body=[row for row in table.body if row.cells != names])
     if not table.body:
         raise FinvecError(f"{path}: holds no test items")
@@ -56,9 +62,9 @@ def _restore_dates(rows: list[Row]) -> list[str]:
         date = _FINNISH_DATE.fullmatch(row.cell(_FINNSIM_SCORE))
         if date:
             row.cells[_FINNSIM_SCORE] = f"{date[1]}.{_MONTHS.index(date[2]) + 1}"
-            restored.append(f"{date[0]} as {row.cells[_FINNSIM_SCORE]}")
-    note = f"Restored {len(restored)} scores that a spreadsheet had turned into dates: {', '.join(restored)}."
-    return [note] if restored else []
+            restored.append(Note.of("restored_date", "{date} as {score}", date=date[0], score=row.cell(_FINNSIM_SCORE)))
+    english = "Restored {count} scores that a spreadsheet had turned into dates: {scores}."
+    return [Note.of("restored_dates", english, count=len(restored), scores=restored)] if restored else []
 
 
 def _score(path: Path, row: Row, cell: str) -> float:
@@ -120,12 +126,14 @@ def _crossed(path: Path, pairs: list[Item]) -> list[Item]:
 
 
 def _describe(path: Path, reading: Reading, unused: list[Column], items: list[Item]) -> str:
-    note = f"{path.name}: read as {reading}."
+    note = Note.of("read_as", "{file}: read as {layout}.", file=path.name, layout=reading.described())
     several = sum(len(item.targets) > 1 for item in items)
     if several:
-        note += f" Items with several targets, any of which is a hit: {several}."
+        english = "{start} Items with several targets, any of which is a hit: {count}."
+        note = Note.of("several_targets", english, start=note, count=several)
     if unused:
-        note += f" Columns not used: {', '.join(map(str, unused))}."
+        labels = [column.label for column in unused]
+        note = Note.of("unused_columns", "{start} Columns not used: {columns}.", start=note, columns=labels)
     return note
 
 
@@ -157,7 +165,8 @@ def read_list(
     unused = [column for column in others if column is not sections]
     description = _describe(path, reading, unused, items)
     if not (table.header or task or columns) and _may_be_pairs(reading):
-        description += " No header confirms this. If the rows are queries and their targets, set `task: pairs`."
+        english = "{start} No header confirms this. If the rows are queries and their targets, set `task: pairs`."
+        description = Note.of("unconfirmed", english, start=description)
     return Listed(reading.task, items, notes, description)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from finvec.errors import FinvecError
 from finvec.evaluation.tests.items import Item
+from finvec.io.notes import Note
 
 INTRUSION_SETS, INTRUSION_SIZE = 500, 3
 TEST_LOTS, LOTS = 2, 5
@@ -58,7 +59,8 @@ def read_wiktionary(path: Path, lines: Sequence[str]) -> tuple[list[Item], list[
         lot = hashlib.sha256(first.encode()).digest()[0] % LOTS
         sections |= dict.fromkeys(group, "test" if in_thesis or lot < TEST_LOTS else "dev")
     items = [Item(sections[word], [word], sorted(synonyms[word]), None, senses[word][0]) for word in sorted(senses)]
-    note = f"Left out {phrases} entries that are not one word of letters (phrases, and words with hyphens or digits)."
+    english = "Left out {count} entries that are not one word of letters (phrases, and words with hyphens or digits)."
+    note = Note.of("wiktionary_phrases", english, count=phrases)
     return sorted(items, key=lambda item: item.section), [note]
 
 
@@ -94,4 +96,5 @@ def make_intrusions(path: Path, categories: Mapping[str, Sequence[str]]) -> tupl
         for _ in range(INTRUSION_SETS if others else 0):
             intruder = rng.choice(rng.choice(others))
             items.append(Item(name, [*rng.sample(words, INTRUSION_SIZE), intruder], [intruder], None, intruder))
-    return items, [f"Each item is {INTRUSION_SIZE} words of a category and an intruder, drawn with a fixed seed."]
+    english = "Each item is {size} words of a category and an intruder, drawn with a fixed seed."
+    return items, [Note.of("intrusion_sets", english, size=INTRUSION_SIZE)]

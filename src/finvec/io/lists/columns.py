@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from finvec.io.lists.column_names import Role, role_of
 from finvec.io.lists.headers import NUMBER, Table
+from finvec.io.notes import Note
 
 LARGEST_USUAL_SCORE = 100
 LONGEST_SCALE = 10
@@ -38,7 +39,12 @@ class Column:
     """The cells that are not empty."""
 
     def __str__(self) -> str:
-        return f"'{self.name}'" if self.name else f"column {self.index + 1}"
+        return str(self.label)
+
+    @property
+    def label(self) -> str:
+        """What a note calls the column."""
+        return f"'{self.name}'" if self.name else Note.of("column", "column {number}", number=self.index + 1)
 
     @cached_property
     def numbers(self) -> list[float]:

@@ -12,6 +12,7 @@ from finvec.io.lists.column_names import WORD_ROLES, is_usual, kind_of, place_of
 from finvec.io.lists.columns import Column
 from finvec.io.lists.headers import Table, usual_width
 from finvec.io.lists.sheets import Row, Sheet
+from finvec.io.notes import Note
 
 EXPECTED = {"pairs": "two words", "similarity": "two words and a score", "analogy": "four words"}
 _WIDTHS = {"pairs": 2, "similarity": 3, "analogy": 4}
@@ -32,15 +33,20 @@ class Reading(NamedTuple):
         """The number of columns that a row needs."""
         return min(_WIDTHS[self.task], len(self.columns))
 
-    def __str__(self) -> str:
-        names = [str(column) for column in self.columns]
+    def described(self) -> Note:
+        a, b, *rest = (column.label for column in self.columns)
         if self.task == "similarity":
-            return f"scored pairs: {names[0]} and {names[1]}, with the score in {names[2]}"
+            english = "scored pairs: {first} and {second}, with the score in {score}"
+            return Note.of("as_similarity", english, first=a, second=b, score=rest[0])
         if self.task == "pairs":
-            return f"pairs: the query in {names[0]}, its targets in {', '.join(names[1:])}"
-        if len(names) == 2:
-            return f"analogies between every two pairs of a section: {names[0]} is to {names[1]}"
-        return f"analogies: {names[0]} is to {names[1]} as {names[2]} is to {', '.join(names[3:])}"
+            english = "pairs: the query in {query}, its targets in {targets}"
+            return Note.of("as_pairs", english, query=a, targets=[b, *rest])
+        if not rest:
+            return Note.of(
+                "as_crossed_pairs", "analogies between every two pairs of a section: {a} is to {b}", a=a, b=b
+            )
+        english = "analogies: {a} is to {b} as {c} is to {targets}"
+        return Note.of("as_analogies", english, a=a, b=b, c=rest[0], targets=rest[1:])
 
     def options(self) -> str:
         return f"--task {self.task} --columns {','.join(str(column.index + 1) for column in self.columns)}"
@@ -239,7 +245,7 @@ def find_reading(sheet: Sheet, table: Table, columns: list[Column], task: str | 
     candidates = _without_labels(columns)
     readings = [reading for reading in _readings(candidates, task) if task in (None, reading.task)]
     if len(readings) > 1:
-        choices = "".join(f"\n  {reading.options()}  for {reading}" for reading in readings[:_MOST_SHOWN])
+        choices = "".join(f"\n  {reading.options()}  for {reading.described()}" for reading in readings[:_MOST_SHOWN])
         if not table.header and all(cell.isdecimal() for cell in table.body[0].cells[-2:]):
             choices += "\nIf a decimal comma has split a score in two, save the file with semicolons."
         raise FinvecError(
