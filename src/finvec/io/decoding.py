@@ -1,10 +1,8 @@
-"""The text of a small file that someone typed or saved from Excel: a test, a word list or a config."""
+"""Text as people type it: its Unicode form, and the encoding of a small file such as a test or a config."""
 
 import re
+import unicodedata
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
-from xopen import xopen
 
 from finvec.errors import FinvecError
 from finvec.io.files import reading
@@ -14,10 +12,20 @@ _ENCODINGS = ["utf-8", "windows-1252"]
 _UTF_16 = ["utf-16le", "utf-16be"]
 _MISREAD_UTF_8 = re.compile("Ã[¤¶¥]")
 """UTF-8's ä, ö and å as Windows-1252 shows them."""
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+"""Soft hyphens, zero-width characters and direction marks, which a reader does not see."""
+
+
+def normalize(text: str) -> str:
+    """The text without invisible characters, and with each accented letter as one character."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def read_typed_text(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with `\\n` for every line end."""
+    from bs4.dammit import UnicodeDammit  # here, because they are slow to import
+    from xopen import xopen
+
     with reading(path), xopen(path, "rb", threads=0) as file:
         content = file.read((LARGEST_FILE_MB << 20) + 1)
     if len(content) > LARGEST_FILE_MB << 20:

@@ -7,9 +7,9 @@ markup left goes to mwparserfromhell's tokenizer, in `markup`.
 import re
 from collections.abc import Iterable
 
-from finvec.corpus.tokens.tokenizer import normalize
 from finvec.corpus.wikitext.gaps import GAP, close_gaps
 from finvec.corpus.wikitext.markup import MarkupReader
+from finvec.io.decoding import normalize
 
 _PLAIN_LINK = re.compile(
     r"""

@@ -9,9 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from finvec.corpus.tokens.tokenizer import normalize
 from finvec.errors import FinvecError
-from finvec.io.decoding import LARGEST_FILE_MB, read_typed_text
+from finvec.io.decoding import LARGEST_FILE_MB, normalize, read_typed_text
 from finvec.io.files import reading
 from finvec.io.lists.column_names import is_only_name, is_usual
 
