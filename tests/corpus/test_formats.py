@@ -164,7 +164,8 @@ def test_bad_input_names_the_file_and_leaves_nothing(tmp_path, name, content, ca
 
 
 def test_format_text_reads_markup_as_prose(tmp_path):
-    assert texts(tmp_path, "a.txt", "<s> yksi </s>\n", format="text") == ["<s> yksi </s>"]
+    assert texts(tmp_path, "a.txt", "<s> yksi </s>\n", format="text") == ["yksi"]
+    assert texts(tmp_path, "a.txt", "<s> yksi </s>\n", format="text", mend=False) == ["<s> yksi </s>"]
 
 
 def test_utf8_is_not_garbled_by_the_encoding_of_other_files(tmp_path):

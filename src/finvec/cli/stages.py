@@ -15,14 +15,16 @@ def clean(
     workers: Annotated[int, Option(min=1, help="Processes that clean wikitext.")] = WORKERS,
     tokens: Annotated[bool, Option("--tokens", help="Print training text, as the thesis tokenized it.")] = False,
     language: Annotated[str | None, Option(help="The wiki's language, if not the one that the dump names.")] = None,
-    field: Annotated[str, Option(help="The text's key or column in JSON and CSV.")] = "text",
+    field: Annotated[list[str] | None, Option(help="The text's key, column or path in JSON, or several.")] = None,
     format: Annotated[str | None, Option(help="The files' format, if they do not show it.")] = None,
     encoding: Annotated[str, Option(help="The files' encoding.")] = "utf-8",
     columns: Annotated[str, Option(help="The columns of a file with no header, as in ref,word,lemma.")] = "",
     quoted: Annotated[bool | None, Option(help="Whether quotation marks in CSV enclose cells.")] = None,
     documents: Annotated[str | None, Option(help="What a document is in plain text: lines, blocks or files.")] = None,
+    wrapped: Annotated[bool | None, Option(help="Whether a block's lines are one paragraph.")] = None,
+    mend: Annotated[bool, Option(help="Remove HTML and addresses, and repair encodings and broken words.")] = True,
 ) -> None:
-    """Print a corpus's documents as JSON Lines with id, title and text."""
+    """Print a corpus's documents as JSON Lines with id, title, text and attributes."""
     from collections import Counter
 
     from finvec.config.messages import explained
@@ -34,7 +36,7 @@ def clean(
 
     options = {"format": format, "encoding": encoding, "columns": columns, "quoted": quoted, "documents": documents}
     with explained("options"):
-        reading = Reading.model_validate(options | {"field": field})
+        reading = Reading.model_validate(options | {"field": field or "text", "wrapped": wrapped, "mend": mend})
     found = find_files(files)
     found.log_skipped()
     for batch in read_batches(found.files, reading, language, workers):

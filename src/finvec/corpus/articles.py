@@ -1,19 +1,37 @@
 """The documents of a corpus after reading and before tokenizing, with case and punctuation intact."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
 from finvec.io.files import read_json, write_json
+from finvec.io.notes import StoredNotes
 from finvec.io.sources import Skipped
 
 
+def matching_names(names: Iterable[str], wanted: str) -> list[str]:
+    """The keys or column names that are `wanted`: exactly, or else in another case or with spaces around them."""
+    alike = [name for name in names if name.strip().lower() == wanted.strip().lower()]
+    return [name for name in alike if name == wanted] or alike
+
+
+def _as_json(value: object) -> str | None:
+    """An attribute of a type that Parquet has and JSON lacks. Bytes, such as a picture's, are not kept."""
+    if isinstance(value, date):
+        return value.isoformat()
+    return None if isinstance(value, bytes) else str(value)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=_as_json).encode
+
+
 class Article(NamedTuple):
-    """One document."""
+    """A document of a corpus, as all readers give it."""
 
     id: int | str
     title: str
@@ -21,13 +39,22 @@ class Article(NamedTuple):
     """A paragraph a line."""
     lemmas: str | None = None
     """The same text in the corpus's own lemmas, if it has any."""
+    attributes: Mapping[str, object] = {}
+    """The document's other columns, keys or tag attributes, such as its date, under their names in the file."""
+
+    def attribute(self, name: str) -> object:
+        """The attribute of this name, in any case, or None if the document has none."""
+        names = matching_names(self.attributes, name)
+        return self.attributes[names[0]] if names else None
 
     def to_line(self) -> str:
         """The article as a line of JSON Lines."""
-        record = {"id": self.id, "title": self.title, "text": self.text}
+        record: dict[str, object] = {"id": self.id, "title": self.title, "text": self.text}
         if self.lemmas:
             record["lemmas"] = self.lemmas
-        return json.dumps(record, ensure_ascii=False) + "\n"
+        if self.attributes:
+            record["attributes"] = self.attributes
+        return _encode(record) + "\n"
 
     @classmethod
     def from_line(cls, line: bytes) -> "Article":
@@ -44,8 +71,10 @@ class Summary(BaseModel):
     """How many documents were `kept`, and how many were dropped for each reason."""
     skipped: list[Skipped] = []
     """The members of archives that were not read, by their names inside the archive."""
-    notes: list[str] = []
-    """The reading that was used, where there was a choice."""
+    notes: StoredNotes = []
+    """How the files were read, where there was a choice."""
+    mended: dict[str, int] = {}
+    """How many faults of each kind were mended in the text."""
 
 
 @dataclass(frozen=True)

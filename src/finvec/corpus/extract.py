@@ -3,15 +3,16 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 from finvec.config.schema.reading import Format, Reading
 from finvec.corpus.articles import Article, Articles, Summary
+from finvec.corpus.mending import mend
 from finvec.corpus.readers.conll import read_conll
-from finvec.corpus.readers.document import Document, Note
+from finvec.corpus.readers.document import NAMED_FILES, Document, ReadingLog
 from finvec.corpus.readers.dump import BATCH_BYTES, Batch, read_dump
 from finvec.corpus.readers.formats import format_of
+from finvec.corpus.readers.parquet import read_parquet
 from finvec.corpus.readers.records import read_json
 from finvec.corpus.readers.tables import read_table
 from finvec.corpus.readers.text import read_text
@@ -21,55 +22,29 @@ from finvec.corpus.readers.wikiextractor import read_wikiextractor
 from finvec.errors import EmptyCorpusError, FinvecError
 from finvec.io.archives import Archive, open_archive
 from finvec.io.files import atomic
+from finvec.io.notes import Note
 from finvec.io.sources import Skipped
 from finvec.io.streams import Source
 from finvec.progress import log, progress
 
-READERS: dict[Format, Callable[[Source, Reading, Note], Iterator[Document]]] = {
+READERS: dict[Format, Callable[[Source, Reading, ReadingLog], Iterator[Document]]] = {
     "text": read_text,
     "wikiextractor": read_wikiextractor,
     "jsonl": read_json,
     "csv": read_table,
+    "parquet": read_parquet,
     "conllu": read_conll,
     "vrt": read_vrt,
 }
 DEEPEST_ARCHIVE = 3
 """How many archives may lie one inside another."""
-NAMED_FILES = 3
-"""How many files a message names."""
 
 
 def _article(document: Document, attributes: dict[str, object], number: int) -> Article:
     """The document under its own id and title, or else under its number in its file."""
     own_id, title = attributes.get("id"), attributes.get("title")
     identifier = own_id if isinstance(own_id, int | str) else number
-    return Article(identifier, "" if title is None else str(title), document.text, document.lemmas)
-
-
-def _select(source: Source, documents: Iterable[Document], selection: Selection) -> Iterator[Batch]:
-    """The documents that have text and match `where`, with counts of those that do not."""
-    keys: set[str] = set()
-    lines, counts, size, number = [], Counter[str](), 0, 0
-    for number, document in enumerate(documents, 1):
-        attributes = {key.strip().lower(): value for key, value in document.attributes.items()}
-        keys.update(attributes)
-        if not selection.keeps(attributes):
-            counts["not selected"] += 1
-        elif not document.text.strip():
-            counts["no prose"] += 1
-        else:
-            counts["kept"] += 1
-            lines.append(_article(document, attributes, number).to_line())
-        size += len(document.text) + 1
-        if size > BATCH_BYTES:
-            yield Batch("".join(lines).encode(errors="replace"), counts, size)
-            lines, counts, size = [], Counter(), 0
-    unknown = sorted(selection.patterns.keys() - keys)
-    if unknown and number:
-        known = ", ".join(sorted(keys)) or "none"
-        raise FinvecError(f"{source}: `where` asks for '{unknown[0]}', but the texts' attributes are: {known}")
-    if counts:
-        yield Batch("".join(lines).encode(errors="replace"), counts, size)
+    return Article(identifier, "" if title is None else str(title), document.text, document.lemmas, document.attributes)
 
 
 class _Extraction:
@@ -80,8 +55,7 @@ class _Extraction:
         self.selection = Selection(reading.where)
         self.pages = Counter[str]()
         self.skipped: list[Skipped] = []
-        self.noted_files = Counter[str]()
-        """For each note, the number of files to which it applies."""
+        self.log = ReadingLog()
 
     def batches(self) -> Iterator[Batch]:
         for file in self.files:
@@ -97,8 +71,8 @@ class _Extraction:
             raise EmptyCorpusError(f"{name_files(self.files)}: the corpus is empty: {cause}")
 
     def summary(self) -> Summary:
-        notes = [note if files == 1 else f"{note} ({files} files)" for note, files in self.noted_files.items()]
-        return Summary(pages=self.pages, skipped=list(dict.fromkeys(self.skipped)), notes=notes)
+        skipped = list(dict.fromkeys(self.skipped))
+        return Summary(pages=self.pages, skipped=skipped, notes=self.log.notes(), mended=+self.log.mended)
 
     def _read_all(self, sources: Sequence[Source], depth: int) -> Iterator[Batch]:
         """Every file's format is checked before any is read, so that a stray PDF does not stop an hour's work."""
@@ -119,11 +93,12 @@ class _Extraction:
             yield from self._read_all(members.sources, depth)
 
     def _read_file(self, source: Source, kind: Format) -> Iterator[Batch]:
-        note = partial(self._note, source, set())
         if kind != "mediawiki":
-            batches = _select(source, READERS[kind](source, self.reading, note), self.selection)
+            batches = self._select(source, READERS[kind](source, self.reading, self.log))
         elif self.reading.where:
             raise FinvecError(f"{source}: `where` does not apply to a MediaWiki dump")
+        elif self.reading.tokenized:
+            raise FinvecError(f"{source}: a MediaWiki dump holds wikitext, so `tokenized: true` does not apply to it")
         else:
             batches = read_dump(source, self.workers, self.language, self.reading.encoding)
         is_empty = True
@@ -131,15 +106,38 @@ class _Extraction:
             is_empty = False
             yield batch
         if is_empty:
-            note("the file holds no text")
+            self.log.note(source, Note.of("no_text", "the file holds no text"))
 
-    def _note(self, source: Source, already_noted: set[str], note: str) -> None:
-        """Count a note once for a file, and log it with the first few files to which it applies."""
-        if note not in already_noted:
-            already_noted.add(note)
-            self.noted_files[note] += 1
-            if self.noted_files[note] <= NAMED_FILES:
-                log.warning("%s: %s", source, note)
+    def _select(self, source: Source, documents: Iterable[Document]) -> Iterator[Batch]:
+        """The documents that match `where` and have text once mended, with counts of those that do not."""
+        keys: set[str] = set()
+        lines, counts, size, number = [], Counter[str](), 0, 0
+        for number, document in enumerate(documents, 1):
+            attributes = {key.strip().lower(): value for key, value in document.attributes.items()}
+            keys.update(attributes)
+            size += len(document.text) + 1
+            if not self.selection.keeps(attributes):
+                counts["not selected"] += 1
+            elif (mended := self._mended(document)).text.strip():
+                counts["kept"] += 1
+                lines.append(_article(mended, attributes, number).to_line())
+            else:
+                counts["no prose"] += 1
+            if size > BATCH_BYTES:
+                yield Batch("".join(lines).encode(errors="replace"), counts, size)
+                lines, counts, size = [], Counter(), 0
+        unknown = sorted(self.selection.patterns.keys() - keys)
+        if unknown and number:
+            known = ", ".join(sorted(keys)) or "none"
+            raise FinvecError(f"{source}: `where` asks for '{unknown[0]}', but the texts' attributes are: {known}")
+        if counts:
+            yield Batch("".join(lines).encode(errors="replace"), counts, size)
+
+    def _mended(self, document: Document) -> Document:
+        if not self.reading.mends:
+            return document
+        lemmas = document.lemmas and mend(document.lemmas, Counter())
+        return Document(mend(document.text, self.log.mended), document.attributes, lemmas)
 
 
 def name_files(files: Sequence[Path | str]) -> str:

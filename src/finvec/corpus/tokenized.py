@@ -11,6 +11,7 @@ from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.vocabulary import read_forms, read_vocabulary
 from finvec.io.arrays import load_array
 from finvec.io.files import read_record
+from finvec.io.notes import StoredNotes
 
 
 class Origin(BaseModel):
@@ -28,6 +29,8 @@ class Origin(BaseModel):
 
 
 class Tally(BaseModel):
+    """How many documents or words reached the training text, and how many did not."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     kept: int
@@ -36,12 +39,16 @@ class Tally(BaseModel):
 
 
 class CorpusStats(BaseModel):
+    """The content of `stats.json`."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     language: str
     options: TokenOptions
     pages: Tally
     words: Tally
+    mended: dict[str, int] = {}
+    """How many faults of each kind, such as HTML tags, were mended in the text."""
     lines: int
     types: int
     sha256: str
@@ -50,12 +57,14 @@ class CorpusStats(BaseModel):
     sources: list[Origin] = []
     skipped: dict[str, str] = {}
     """The files that were passed over, and why."""
-    notes: list[str] = []
-    """The reading that was used, where there was a choice."""
+    notes: StoredNotes = []
+    """How the files were read, where there was a choice."""
 
 
 @dataclass(frozen=True)
 class TokenizedCorpus:
+    """The folder of a corpus that is ready for training."""
+
     folder: Path
 
     @property

@@ -66,8 +66,8 @@ def _list_tar(file: IO[bytes]) -> _Openers:
     return [(member.name, partial(_open_in_tar, archive, member) if member.isfile() else None) for member in members]
 
 
-def _seekable(source: Source, stack: ExitStack) -> IO[bytes]:
-    """The archive as a file in which members can be reached in any order, and more than once."""
+def seekable(source: Source, stack: ExitStack) -> IO[bytes]:
+    """The unpacked bytes as a file that can be read in any order. It stays open until `stack` closes."""
     file = stack.enter_context(source.open_packed())
     with source.open() as unpacked:
         start = unpacked.read(tarfile.BLOCKSIZE)
@@ -94,7 +94,7 @@ def open_archive(source: Source, kind: Archive) -> Iterator[Members]:
     """The archive's members, which can be read until the block ends. Its index is read only once."""
     with ExitStack() as stack:
         with reading(source.path):
-            file = _seekable(source, stack)
+            file = seekable(source, stack)
             openers = _list_zip(file, source) if kind == "zip" else _list_tar(file)
         sources, skipped = [], []
         for stored_name, opener in sorted(openers, key=lambda entry: entry[0]):

@@ -1,13 +1,14 @@
 """How the files of a corpus are read."""
 
 import codecs
-from typing import Annotated, Any, Literal
+import re
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from finvec.config.schema.base import Section
+from finvec.config.schema.base import Section, Strings
 
-Format = Literal["mediawiki", "wikiextractor", "text", "jsonl", "csv", "conllu", "vrt"]
+Format = Literal["mediawiki", "wikiextractor", "text", "jsonl", "csv", "parquet", "conllu", "vrt"]
 
 
 def _text_encoding(name: str) -> str:
@@ -22,6 +23,11 @@ def _text_encoding(name: str) -> str:
 def _column_names(names: Any) -> Any:
     """A list of names, which may be given as one text with commas or spaces between them."""
     return names.replace(",", " ").split() if isinstance(names, str) else names
+
+
+def _field_names(names: list[str]) -> list[str]:
+    """The names, with `title,text` as two. A comma before a space is a part of a name: `Ikä, vuotta`."""
+    return list(dict.fromkeys(part for name in names for part in re.split(r",(?=\S)", name)))
 
 
 def _wanted_values(values: Any) -> Any:
@@ -39,13 +45,29 @@ class Reading(Section):
     """The files' format, if their names and first bytes do not show it."""
     encoding: Annotated[str, AfterValidator(_text_encoding)] = "utf-8"
     """The files' encoding, such as `cp1252`, `latin-1` or `utf-16`."""
-    field: str = "text"
-    """The key or column that holds the text, in JSON and CSV."""
+    field: Annotated[Strings, AfterValidator(_field_names)] = Field(default=["text"], min_length=1)
+    """The key or column that holds the text, or a list of them. In JSON it may be a path: `data.content.text`."""
     columns: Annotated[list[str], BeforeValidator(_column_names)] = Field(default=[])
     """The columns of VRT, CoNLL or CSV that has no header, from the left, as in `[ref, word, lemma]`."""
     quoted: bool | None = None
     """Whether quotation marks in CSV enclose cells, or are only text. Needed if a file fits both readings."""
     documents: Literal["lines", "blocks", "files"] | None = None
     """What a document is in plain text. Unless set, the blocks between empty lines, or lines if those are rare."""
+    wrapped: bool | None = None
+    """Whether a block's lines are one paragraph, as in text from a PDF. Unless set, so in Project Gutenberg's books."""
+    mend: bool = True
+    """Remove HTML, web addresses and Project Gutenberg's licence, and repair encodings, ligatures and broken words."""
+    tokenized: bool = False
+    """The text is someone else's tokens: it is split at spaces, and otherwise left alone."""
     where: dict[str, Annotated[list[str], BeforeValidator(_wanted_values)]] = Field(default={})
     """Keep the texts whose attribute matches one of the values, as in `{year: [2016, 2017]}` or `{date: 2016-*}`."""
+
+    @model_validator(mode="after")
+    def _tokens_are_not_wrapped(self) -> Self:
+        if self.tokenized and self.wrapped:
+            raise ValueError("`tokenized: true` takes the lines as they are, so it does not go with `wrapped: true`.")
+        return self
+
+    @property
+    def mends(self) -> bool:
+        return self.mend and not self.tokenized

@@ -1,1 +1,1 @@
-"""Readers of the corpus formats other than MediaWiki XML. Each turns a `Source` into documents."""
+"""A reader for each corpus format. `formats` tells which one a file needs."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.annotated import Columns, Tokens
-from finvec.corpus.readers.document import Document, Note
+from finvec.corpus.readers.document import Document, ReadingLog
 from finvec.errors import FinvecError
 from finvec.io.streams import Source
 
@@ -88,6 +88,6 @@ class _ConllReader:
             self.tokens.add_word(word)
 
 
-def read_conll(source: Source, reading: Reading, note: Note) -> Iterator[Document]:
+def read_conll(source: Source, reading: Reading, log: ReadingLog) -> Iterator[Document]:
     """The documents of a CoNLL file, whose comments are their attributes."""
     return _ConllReader(source, reading).documents()

@@ -60,9 +60,9 @@ def _page_runs(file: IO[bytes], buffer: bytes, name: str) -> Iterator[bytes]:
         pages, end, buffer = buffer.rpartition(b"</page>")
         if end:
             yield pages + end
-        if len(buffer) > LARGEST_PAGE:
+        if len(buffer) >= LARGEST_PAGE:
             raise FinvecError(f"{name}: a page is larger than the limit of {LARGEST_PAGE >> 20} MB")
-        chunk = file.read(max(BATCH_BYTES, len(buffer)))
+        chunk = file.read(min(max(BATCH_BYTES, len(buffer)), LARGEST_PAGE - len(buffer)))
         if not chunk:
             break
         buffer += chunk

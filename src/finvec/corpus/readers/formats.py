@@ -10,6 +10,7 @@ import re
 from finvec.config.schema.reading import Format, Reading
 from finvec.corpus.readers import vrt
 from finvec.corpus.readers.tables import starts_with_header
+from finvec.corpus.readers.text import ATTRIBUTE_MARK
 from finvec.errors import FinvecError
 from finvec.io.archives import Archive
 from finvec.io.streams import Source
@@ -23,14 +24,15 @@ FEWEST_ROWS = 3
 
 _AS_TEXT = "Save it as plain text."
 _AS_CSV = "Save it as CSV."
+_AS_PARQUET = "Save it as Parquet or CSV: a Hugging Face data set has `to_parquet`."
 _UNPACK = "Unpack it, and give the folder."
 _LEAVE_OUT = "Leave it out of the corpus, with a glob such as `*.txt`."
 _BY_FIRST_BYTES = {
     b"%PDF-": f"a PDF file. {_AS_TEXT}",
     b"%!PS": f"a PostScript file. {_AS_TEXT}",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls or .doc). Save it as CSV or plain text.",
-    b"PAR1": f"a Parquet table. {_AS_CSV}",
-    b"ARROW1": f"an Arrow table. {_AS_CSV}",
+    b"ARROW1": f"an Arrow table. {_AS_PARQUET}",
+    b"\xff\xff\xff\xff": f"an Arrow stream. {_AS_PARQUET}",
     b"SQLite format 3": f"an SQLite database. {_AS_CSV}",
     b"$FL2": f"an SPSS file. {_AS_CSV}",
     b"7z\xbc\xaf": f"a 7-Zip archive. {_UNPACK}",
@@ -49,7 +51,15 @@ _ZIPPED_DOCUMENTS = {
     ".epub": f"an EPUB book. {_AS_TEXT}",
 }
 _BY_FIRST_LINES = {
-    "subtitles with time codes": re.compile(r"WEBVTT|\d+\n[\d:,.]+ --> "),
+    "subtitles with time codes": re.compile(
+        r"""
+          WEBVTT | \[Script\ Info\]
+        | (\d+ \s+)? [\d:,.]+ \s* -->        # SubRip
+        | [\d:]+ \.\d{3} , [\d:]+ \.\d{3}    # YouTube
+        | \{\d+\}\{\d*\}                     # MicroDVD
+        """,
+        re.VERBOSE,
+    ),
     "a web archive (WARC or WET)": re.compile(r"WARC/\d"),
     "LaTeX source": re.compile(r"(%.*\n+)*\\documentclass"),
     "e-mail with its headers": re.compile(r"(From .*\n)?(Return-Path|Received|Delivered-To|MIME-Version|Message-ID): "),
@@ -123,6 +133,8 @@ def format_of(source: Source, reading: Reading) -> Format | Archive:
         return "zip"
     if first_bytes.startswith((b"ustar\0", b"ustar  \0"), 257):  # where a tar header has its mark
         return "tar"
+    if first_bytes.startswith(b"PAR1") or source.suffix == ".parquet":
+        return "parquet"
     for start, description in _BY_FIRST_BYTES.items():
         if first_bytes.startswith(start):
             raise FinvecError(f"{source}: finvec reads no corpus from {description}")
@@ -163,6 +175,8 @@ def _format_of_text(source: Source, head: str, reading: Reading) -> Format:
         return "vrt"
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
+    if reading.tokenized and root_name in ("s", "unk"):  # marks that language models take as tokens
+        return "text"
     return _tagged_format(source, head, root) or _untagged_format(source, head, reading)
 
 
@@ -190,7 +204,9 @@ def _untagged_format(source: Source, head: str, reading: Reading) -> Format:
         return "jsonl"
     if _CONLL.match(head) or head.startswith(("# global.columns", "-DOCSTART-")):
         return "conllu"
-    if starts_with_header(lines, reading.field) or reading.field in reading.columns:
+    if head.startswith(ATTRIBUTE_MARK):
+        return "text"
+    if any(starts_with_header(lines, field) or field in reading.columns for field in reading.field):
         return "csv"
     if reading.columns and _is_in_columns(lines):
         return "conllu"
@@ -204,7 +220,7 @@ def _untagged_format(source: Source, head: str, reading: Reading) -> Format:
         )
     if _is_table(lines):
         raise FinvecError(
-            f"{source}: a table with no column '{reading.field}'; it starts {lines[0][:100]!r}. Name the "
+            f"{source}: a table with no column '{reading.field[0]}'; it starts {lines[0][:100]!r}. Name the "
             "text's column with `field`, or all columns with `columns`. `format: text` reads every cell as prose."
         )
     return "text"
@@ -213,7 +229,7 @@ def _untagged_format(source: Source, head: str, reading: Reading) -> Format:
 def _not_prose(source: Source, description: str) -> FinvecError:
     return FinvecError(
         f"{source}: not plain text, but {description}. Convert it or leave it out. "
-        "`format: text` reads all of it as prose."
+        "`format: text` reads all of it but HTML's tags as prose."
     )
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import IO
 
 from finvec.config.schema.reading import Reading
-from finvec.corpus.readers.document import LONGEST_RECORD, Document, Note, matching_names
-from finvec.corpus.readers.wikiextractor import is_from_wikiextractor, without_html
+from finvec.corpus.readers.document import LONGEST_RECORD, Document, ReadingLog
+from finvec.corpus.readers.fields import RecordReader
 from finvec.errors import FinvecError
 from finvec.io.streams import Source
 
@@ -27,12 +27,17 @@ class _JsonStream:
         self._buffer = ""
         self._at = 0
         self._lines_before = 0
+        self.is_only_value = False
+        """Whether the latest value is all that the file holds."""
 
     def __iter__(self) -> Iterator[object]:
-        has_had_array = False
+        has_had_array = has_had_value = False
         while self._next_character():
             if not self._take("["):
-                yield self._value()
+                value = self._value()
+                self.is_only_value = not (has_had_array or has_had_value or self._has_more())
+                has_had_value = True
+                yield value
             elif not self._take("]"):
                 if has_had_array and self._next_character() == '"':
                     raise self.error("one list of strings follows another. If they are words, join each into a text.")
@@ -48,11 +53,18 @@ class _JsonStream:
         line = self._lines_before + self._buffer.count("\n", 0, self._at) + 1
         return FinvecError(f"{self._source}:{line}: {cause}")
 
+    def _has_more(self) -> bool:
+        """Whether anything but space follows. Reading stays where it is, so that an error names the right line."""
+        while not _NOT_SPACE.search(self._buffer, self._at):
+            if not self._read_more():
+                return False
+        return True
+
     def _read_more(self) -> bool:
         unread = self._buffer[self._at :]
-        if len(unread) > LONGEST_RECORD:
+        if len(unread) >= LONGEST_RECORD:
             raise self.error(f"a JSON value is longer than the limit of {LONGEST_RECORD:,} characters")
-        chunk = self._file.read(max(CHUNK, len(unread)))
+        chunk = self._file.read(min(max(CHUNK, len(unread)), LONGEST_RECORD - len(unread)))
         self._lines_before += self._buffer.count("\n", 0, self._at)
         self._buffer, self._at = unread + chunk, 0
         return bool(chunk)
@@ -90,25 +102,12 @@ class _JsonStream:
                 raise self.error(f"the JSON cannot be read ({error})") from None
 
 
-def _document(record: object, field: str, stream: _JsonStream) -> Document:
-    if isinstance(record, str):
-        return Document(record)
-    if not isinstance(record, dict):
-        raise stream.error(f"expected a JSON object with '{field}', found {json.dumps(record)[:40]}")
-    keys = [field] if field in record else matching_names(record, field)
-    if len(keys) != 1:
-        raise stream.error(f"no '{field}'; found the keys {', '.join(record)[:200]}. Name the text with `field`.")
-    is_escaped = is_from_wikiextractor(record)
-    text = record.pop(keys[0])
-    if not isinstance(text, str | None):
-        raise stream.error(f"'{keys[0]}' holds {str(text)[:40]}, which is not a string")
-    text = text or ""
-    return Document(without_html(text) if is_escaped else text, record)
-
-
-def read_json(source: Source, reading: Reading, note: Note) -> Iterator[Document]:
-    """A document for each object, whose other keys are its attributes, and for each bare string."""
+def read_json(source: Source, reading: Reading, log: ReadingLog) -> Iterator[Document]:
+    """A document for each object and each bare string. A file that is a single object may hold a list of documents."""
     with source.text(reading.encoding) as file:
         stream = _JsonStream(file, source)
+        reader = RecordReader(source, reading, log, stream.error)
+        is_json_lines = source.suffix in (".jsonl", ".ndjson")
         for record in stream:
-            yield _document(record, reading.field, stream)
+            yield from reader.documents(record, may_hold_many=stream.is_only_value and not is_json_lines)
+    reader.require_all_fields()

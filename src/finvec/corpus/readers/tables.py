@@ -1,4 +1,4 @@
-"""CSV and TSV. A layout is a separator and a way to quote, and the one that fits the whole file is used."""
+"""CSV and TSV. A dialect is a separator and a way to quote, and the one that fits the whole file is used."""
 
 import csv
 import itertools
@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from finvec.config.schema.reading import Reading
-from finvec.corpus.readers.document import LONGEST_RECORD, Document, Note, matching_names
+from finvec.corpus.articles import matching_names
+from finvec.corpus.readers.document import LONGEST_RECORD, Document, ReadingLog
+from finvec.corpus.readers.lines import text_of_cells
 from finvec.errors import FinvecError
+from finvec.io.notes import Note
 from finvec.io.streams import Source
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
@@ -15,7 +18,7 @@ HEADER_WITHIN = 30
 """Lines, so that a title and remarks may stand above the header."""
 
 
-class _Layout(NamedTuple):
+class _Dialect(NamedTuple):
     """One way to read a table."""
 
     names: list[str]
@@ -24,15 +27,19 @@ class _Layout(NamedTuple):
     separator: str
     quoted: bool
 
-    def __str__(self) -> str:
-        quotes = "enclose cells" if self.quoted else "are text"
-        return f"{SEPARATORS[self.separator]} separate the cells, and quotation marks {quotes}"
+    def described(self) -> Note:
+        separator = Note.of(SEPARATORS[self.separator], SEPARATORS[self.separator])
+        if self.quoted:
+            english = "{separator} separate the cells, and quotation marks enclose cells"
+            return Note.of("quoted_cells", english, separator=separator)
+        english = "{separator} separate the cells, and quotation marks are text"
+        return Note.of("unquoted_cells", english, separator=separator)
 
 
 class _Fit(NamedTuple):
-    """How a layout that can read the whole file comes out."""
+    """How a dialect that can read the whole file comes out."""
 
-    layout: _Layout
+    dialect: _Dialect
     rows: int
     short_rows: int
     """Rows that leave out their last cells."""
@@ -53,37 +60,39 @@ def starts_with_header(lines: Sequence[str], field: str) -> bool:
     return False
 
 
-def _headers(source: Source, head: list[str], reading: Reading) -> list[_Layout]:
-    """A layout for each separator with which the first line that names the text's column does so."""
-    wanted = [reading.field, *reading.columns]
+def _headers(source: Source, head: list[str], reading: Reading) -> list[_Dialect]:
+    """A dialect for each separator with which the first line that names the text's column does so."""
+    wanted = [*reading.field, *reading.columns]
     usual = "\t" if source.suffix == ".tsv" else ","
     for number, line in enumerate(head, 1):
-        layouts = [_Layout(_cells(line, separator), number, separator, True) for separator in SEPARATORS]
-        layouts = [layout for layout in layouts if all(matching_names(layout.names, name) for name in wanted)]
-        if layouts:
-            return [layout for layout in layouts if len(layout.names) > 1 or layout.separator == usual]
-    if matching_names(reading.columns, reading.field):
+        dialects = [_Dialect(_cells(line, separator), number, separator, True) for separator in SEPARATORS]
+        dialects = [dialect for dialect in dialects if all(matching_names(dialect.names, name) for name in wanted)]
+        if dialects:
+            return [dialect for dialect in dialects if len(dialect.names) > 1 or dialect.separator == usual]
+    if all(matching_names(reading.columns, field) for field in reading.field):
         occurring = [separator for separator in SEPARATORS if separator in "".join(head)]
         separators = occurring if occurring and len(reading.columns) > 1 else [usual]
-        return [_Layout(reading.columns, 0, separator, True) for separator in separators]
+        return [_Dialect(reading.columns, 0, separator, True) for separator in separators]
+    names = [name for line in head for separator in SEPARATORS for name in _cells(line, separator)]
+    missing = next((field for field in reading.field if not matching_names(names, field)), reading.field[0])
     first = "".join(head).strip().partition("\n")[0][:200]
     raise FinvecError(
-        f"{source}: no column '{reading.field}'; it starts {first!r}. "
+        f"{source}: no column '{missing}'; it starts {first!r}. "
         "Name the text's column with `field`, or, if there is no header, all columns with `columns`."
     )
 
 
-def _layouts(source: Source, head: list[str], reading: Reading) -> list[_Layout]:
-    """The layouts worth trying. Tab-separated files are written both with quoting and without."""
-    layouts = []
-    for layout in _headers(source, head, reading):
+def _dialects(source: Source, head: list[str], reading: Reading) -> list[_Dialect]:
+    """The dialects worth trying. Tab-separated files are written both with quoting and without."""
+    dialects = []
+    for dialect in _headers(source, head, reading):
         if reading.quoted is not None:
-            layouts.append(layout._replace(quoted=reading.quoted))
-        elif layout.separator == "\t" and _has_quotation_marks(source, reading):
-            layouts += [layout, layout._replace(quoted=False)]
+            dialects.append(dialect._replace(quoted=reading.quoted))
+        elif dialect.separator == "\t" and _has_quotation_marks(source, reading):
+            dialects += [dialect, dialect._replace(quoted=False)]
         else:
-            layouts.append(layout)
-    return layouts
+            dialects.append(dialect)
+    return dialects
 
 
 def _has_quotation_marks(source: Source, reading: Reading) -> bool:
@@ -91,62 +100,63 @@ def _has_quotation_marks(source: Source, reading: Reading) -> bool:
         return any('"' in line for line in file)
 
 
-def _text_column(source: Source, layout: _Layout, field: str) -> int:
-    names = matching_names(layout.names, field)
+def _text_column(source: Source, dialect: _Dialect, field: str) -> int:
+    names = matching_names(dialect.names, field)
     if len(names) > 1:
         raise FinvecError(f"{source}: {len(names)} columns are named '{field}'. Rename all but one.")
-    return layout.names.index(names[0])
+    return dialect.names.index(names[0])
 
 
-def _rows(source: Source, layout: _Layout, reading: Reading) -> Iterator[list[str]]:
-    """The rows under the header. A `csv.Error` gives the line at which the layout does not fit, and why."""
-    width, text_column = len(layout.names), _text_column(source, layout, reading.field)
+def _rows(source: Source, dialect: _Dialect, reading: Reading) -> Iterator[list[str]]:
+    """The rows under the header. A `csv.Error` gives the line at which the dialect does not fit, and why."""
+    width = len(dialect.names)
+    text_column = min(_text_column(source, dialect, field) for field in reading.field)
     with source.text(reading.encoding) as file:
         rows = csv.reader(
-            itertools.islice(file, layout.header_line, None),
-            delimiter=layout.separator,
-            quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
+            itertools.islice(file, dialect.header_line, None),
+            delimiter=dialect.separator,
+            quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
             skipinitialspace=width > 1,
             strict=True,
         )
-        line = layout.header_line + 1
+        line = dialect.header_line + 1
         try:
             for row in rows:
                 if width == 1 and any(row):
-                    row = [layout.separator.join(row)]
+                    row = [dialect.separator.join(row)]
                 if any(map(str.strip, row[width:])):
                     raise csv.Error(f"{len(row)} cells under {width} column names")
                 if len(row) <= text_column and any(map(str.isalpha, "".join(row))):
-                    raise csv.Error(f"the row {layout.separator.join(row)[:40]!r} ends before the text's column")
-                if any(map(str.strip, row)) and row != layout.names:  # joined files repeat the header
+                    raise csv.Error(f"the row {dialect.separator.join(row)[:40]!r} ends before the text's column")
+                if any(map(str.strip, row)) and row != dialect.names:  # joined files repeat the header
                     yield row
-                line = layout.header_line + rows.line_num + 1
+                line = dialect.header_line + rows.line_num + 1
         except csv.Error as error:
-            raise csv.Error(f"line {line} does not fit if {layout}: {error}") from None
+            raise csv.Error(f"line {line} does not fit if {dialect.described()}: {error}") from None
 
 
-def _only_fit(source: Source, layouts: list[_Layout], reading: Reading) -> _Layout:
-    """The layout that reads the whole file. Full rows go before short ones."""
+def _only_fit(source: Source, dialects: list[_Dialect], reading: Reading) -> _Dialect:
+    """The dialect that reads the whole file. Full rows go before short ones."""
     fits, faults = [], []
-    for layout in layouts:
+    for dialect in dialects:
         try:
-            is_short = [len(row) < len(layout.names) for row in _rows(source, layout, reading)]
-            fits.append(_Fit(layout, len(is_short), sum(is_short)))
+            is_short = [len(row) < len(dialect.names) for row in _rows(source, dialect, reading)]
+            fits.append(_Fit(dialect, len(is_short), sum(is_short)))
         except csv.Error as fault:
             faults.append(str(fault))
     if not fits:
         raise csv.Error("; ".join(faults))
     fits = [fit for fit in fits if not fit.short_rows] or fits
     # Layouts with the same separator and rows differ only in the marks around whole cells, which the first removes.
-    if len({(fit.layout.separator, fit.rows) for fit in fits}) > 1:
-        readings = "; or ".join(f"{fit.rows} rows if {fit.layout}" for fit in fits)
-        same_separator = len({fit.layout.separator for fit in fits}) == 1
+    if len({(fit.dialect.separator, fit.rows) for fit in fits}) > 1:
+        readings = "; or ".join(f"{fit.rows} rows if {fit.dialect.described()}" for fit in fits)
+        same_separator = len({fit.dialect.separator for fit in fits}) == 1
         remedy = "Choose with `quoted: true` or `quoted: false`" if same_separator else "Add a header line"
         raise FinvecError(f"{source}: can be read in more than one way: {readings}. {remedy}.")
-    return fits[0].layout
+    return fits[0].dialect
 
 
-def read_table(source: Source, reading: Reading, note: Note) -> Iterator[Document]:
+def read_table(source: Source, reading: Reading, log: ReadingLog) -> Iterator[Document]:
     """A document for each row, whose other cells are its attributes."""
     csv.field_size_limit(LONGEST_RECORD)
     with source.text(reading.encoding) as file:
@@ -154,17 +164,20 @@ def read_table(source: Source, reading: Reading, note: Note) -> Iterator[Documen
         if all(map(str.isspace, itertools.chain(head, file))):
             return
     try:
-        layouts = _layouts(source, head, reading)
-        layout = layouts[0]
-        if len(layouts) > 1:
-            layout = _only_fit(source, layouts, reading)
-            note(str(layout))
-        if "".join(head[: max(layout.header_line - 1, 0)]).strip():
-            note(f"the header is on line {layout.header_line}, and what stands above it is not read")
-        text_name = layout.names[_text_column(source, layout, reading.field)]
-        for row in _rows(source, layout, reading):
-            cells = dict(itertools.zip_longest(layout.names, row[: len(layout.names)], fillvalue=""))
-            yield Document(cells.pop(text_name), cells)
+        dialects = _dialects(source, head, reading)
+        dialect = dialects[0]
+        if len(dialects) > 1:
+            dialect = _only_fit(source, dialects, reading)
+            log.note(source, dialect.described())
+        if "".join(head[: max(dialect.header_line - 1, 0)]).strip():
+            english = "the header is on line {line}, and what stands above it is not read"
+            log.note(source, Note.of("header_line", english, line=dialect.header_line))
+        text_names = [dialect.names[_text_column(source, dialect, field)] for field in reading.field]
+        others = [name for name in dialect.names if name not in text_names or name.lower() == "title"]
+        for row in _rows(source, dialect, reading):
+            cells = dict(itertools.zip_longest(dialect.names, row[: len(dialect.names)], fillvalue=""))
+            text = text_of_cells(map(cells.__getitem__, text_names), source, reading, log)
+            yield Document(text, {name: cells[name] for name in others})
     except csv.Error as fault:
         raise FinvecError(
             f"{source}: {fault}. Check that line and its quotation marks; `quoted: false` reads them as text."

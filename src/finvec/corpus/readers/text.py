@@ -1,11 +1,14 @@
 """Plain text, and where its documents begin."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
 from finvec.config.schema.reading import Reading
-from finvec.corpus.readers.document import LONGEST_DOCUMENT, Document, Note
+from finvec.corpus.readers.document import LONGEST_DOCUMENT, Document, ReadingLog
+from finvec.corpus.readers.lines import HEAD_CHARACTERS, paragraphs
+from finvec.io.notes import Note
 from finvec.io.streams import Source
 
 FEW_BLOCKS = 10
@@ -15,13 +18,25 @@ LINES_IN_MANY_BLOCKS = 5000
 """More blocks than that are documents even if each is as long as a book."""
 ENOUGH_BLOCKS = 1000
 """The layout of a file is judged by this many blocks."""
+ATTRIBUTE_MARK = "###C:"
+"""Starts the lines on which TurkuNLP's corpora give the attributes of the next document, as `key = value`."""
 
 _LAST_WORD = re.compile(r"[\s,.;!?][^\s,.;!?]*+$")
 _LONGEST_WORD = 1000
+_ATTRIBUTE_LINE = re.compile(r"(?P<key>[\w.-]+)\s*[=:]\s*(?P<value>.*)")
+_RARE_EMPTY_LINES = Note.of(
+    "rare_empty_lines",
+    "empty lines are too rare to divide documents, so each line is one; `documents: blocks` divides at them",
+)
+_LONG_BLOCK = Note.of(
+    "long_block",
+    "where {millions} million characters pass with no empty line, each line is a document",
+    millions=LONGEST_DOCUMENT // 10**6,
+)
 
 
 def _lines(file: IO[str]) -> Iterator[str]:
-    """The file's lines, of which a very long one comes in pieces that end between words."""
+    """The file's lines, stripped. A very long one comes in pieces that end between words."""
     rest = ""
     while line := file.readline(LONGEST_DOCUMENT):
         line, rest = rest + line, ""
@@ -29,55 +44,39 @@ def _lines(file: IO[str]) -> Iterator[str]:
         if last_word:
             cut = len(line) - len(last_word[0]) + 1
             line, rest = line[:cut], line[cut:]
-        yield line
+        yield line.strip()
     if rest:
         yield rest
 
 
-def _count_blocks(lines: Iterable[str]) -> tuple[int, int]:
-    """The number of blocks between empty lines, and of the lines in them."""
-    blocks = text_lines = 0
-    in_block = False
-    for line in lines:
-        if line.isspace():
-            in_block = False
-            continue
-        if not in_block:
-            if blocks == ENOUGH_BLOCKS:
-                break
-            blocks += 1
-            in_block = True
-        text_lines += 1
-    return blocks, text_lines
-
-
-def _has_blocks(source: Source, reading: Reading, note: Note) -> bool:
+def _has_blocks(source: Source, reading: Reading, log: ReadingLog) -> bool:
     """Whether empty lines are the file's way to divide documents, and not a few strays among its lines."""
     with source.text(reading.encoding) as file:
-        blocks, lines = _count_blocks(_lines(file))
-    if blocks < 2:
+        blocks = (block for has_text, block in itertools.groupby(_lines(file), bool) if has_text)
+        lengths = [sum(1 for _ in block) for block in itertools.islice(blocks, ENOUGH_BLOCKS)]
+    if len(lengths) < 2:
         return False
-    longest_mean = LINES_IN_FEW_BLOCKS if blocks < FEW_BLOCKS else LINES_IN_MANY_BLOCKS
-    if lines > blocks * longest_mean:
-        note("empty lines are too rare to divide documents, so each line is one; `documents: blocks` divides at them")
+    longest_mean = LINES_IN_FEW_BLOCKS if len(lengths) < FEW_BLOCKS else LINES_IN_MANY_BLOCKS
+    if sum(lengths) > len(lengths) * longest_mean:
+        log.note(source, _RARE_EMPTY_LINES)
         return False
     return True
 
 
-def _blocks(lines: Iterable[str], note: Note) -> Iterator[str]:
+def _blocks(lines: Iterable[str], source: Source, log: ReadingLog) -> Iterator[str]:
     """The blocks between empty lines. One that outgrows any document is a run of documents, a line each."""
     block: list[str] = []
     size = 0
     for line in lines:
-        if line.isspace():
+        if not line:
             if block:
                 yield "\n".join(block)
             block, size = [], 0
             continue
-        block.append(line.strip())
-        size += len(line)
+        block.append(line)
+        size += len(line) + 1
         if size > LONGEST_DOCUMENT:
-            note(f"where {LONGEST_DOCUMENT:,} characters pass with no empty line, each line is a document")
+            log.note(source, _LONG_BLOCK)
             yield from block
             block = []
     if block:
@@ -89,24 +88,42 @@ def _joined(lines: Iterable[str], ends_at_empty_line: bool) -> Iterator[str]:
     text: list[str] = []
     size = 0
     for line in lines:
-        if not line.isspace():
-            text.append(line.strip())
-            size += len(line)
-        if text and (size >= LONGEST_DOCUMENT or (ends_at_empty_line and line.isspace())):
+        if line:
+            text.append(line)
+            size += len(line) + 1
+        if text and (size >= LONGEST_DOCUMENT or (ends_at_empty_line and not line)):
             yield "\n".join(text)
             text, size = [], 0
     if text:
         yield "\n".join(text)
 
 
-def read_text(source: Source, reading: Reading, note: Note) -> Iterator[Document]:
-    """Plain text, in which a line is a paragraph, and a document is a line, a block or the file."""
-    has_blocks = not reading.documents and _has_blocks(source, reading, note)
-    with source.text(reading.encoding) as file:
-        if has_blocks:
-            texts = _blocks(_lines(file), note)
-        elif reading.documents in ("blocks", "files"):
-            texts = _joined(_lines(file), ends_at_empty_line=reading.documents == "blocks")
+def _sections(lines: Iterable[str]) -> Iterator[tuple[dict[str, str], Iterable[str]]]:
+    """Each run of text, with the attributes on the lines above it."""
+    attributes: dict[str, str] = {}
+    for is_marked, run in itertools.groupby(lines, lambda line: line.startswith(ATTRIBUTE_MARK)):
+        if is_marked:
+            found = (_ATTRIBUTE_LINE.fullmatch(line.removeprefix(ATTRIBUTE_MARK).strip()) for line in run)
+            attributes = {match["key"]: match["value"] for match in found if match}
         else:
-            texts = (line.strip() for line in _lines(file) if not line.isspace())
-        yield from map(Document, texts)
+            yield attributes, run
+
+
+def read_text(source: Source, reading: Reading, log: ReadingLog) -> Iterator[Document]:
+    """Plain text, in which a document is a line, a block, the file, or all that stands between attribute lines."""
+    with source.text(reading.encoding) as file:
+        head = file.read(HEAD_CHARACTERS)
+    has_attributes = f"\n{ATTRIBUTE_MARK}" in f"\n{head}"
+    unit = reading.documents or ("files" if has_attributes else None)
+    has_blocks = not unit and not reading.wrapped and _has_blocks(source, reading, log)
+    with source.text(reading.encoding) as file:
+        for attributes, lines in _sections(_lines(file)) if has_attributes else [({}, _lines(file))]:
+            lines = paragraphs(lines, head, source, reading, log)
+            if has_blocks:
+                texts = _blocks(lines, source, log)
+            elif unit in ("blocks", "files"):
+                texts = _joined(lines, ends_at_empty_line=unit == "blocks")
+            else:
+                texts = filter(None, lines)
+            for text in texts:
+                yield Document(text, attributes)

@@ -1,4 +1,4 @@
-"""VRT: a token a line, between tags. A `<text>` is a document; outside one, each paragraph or sentence is."""
+"""VRT: a token a line, between tags. A tag around paragraphs or sentences, such as `<text>`, is a document."""
 
 import html
 import re
@@ -6,12 +6,15 @@ from collections.abc import Iterator
 
 from finvec.config.schema.reading import Reading
 from finvec.corpus.readers.annotated import Columns, Tokens
-from finvec.corpus.readers.document import Document, Note
+from finvec.corpus.readers.document import Document, ReadingLog
+from finvec.io.notes import Note
 from finvec.io.streams import Source
 
 DOCUMENT_TAGS = ("text", "doc", "file", "article")
 PARAGRAPH_TAGS = ("paragraph", "p")
 SENTENCE_TAGS = ("sentence", "s")
+INLINE_TAGS = ("name", "ne", "ner", "g", "hi", "phr", "mwe", "a", "link", "ref", "foreign", "w", "lb", "pb", "gap")
+"""Tags inside running text, which divide nothing even in a file that marks no sentences."""
 
 TAG = re.compile(
     r"""
@@ -25,9 +28,11 @@ TAG = re.compile(
 HEADER = re.compile(r"<!--\s*(?:#vrt\s+)?positional[-\s]attributes:(.*?)-->", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(["'])(.*?)\2""")
 _DIGIT = re.compile(r"\d")
+_NO_END_TAG = Note.of("no_end_tag", "the last text has no end tag, so the file may be truncated")
+_SEVERAL_LEMMAS = Note.of("several_lemmas", "of a token's several lemmas, the first is used")
 
 
-def _unnamed_columns(source: Source, reading: Reading, note: Note) -> Columns:
+def _unnamed_columns(source: Source, reading: Reading, log: ReadingLog) -> Columns:
     """The columns of a file with no header. VRT puts the word first, after any columns that number every token."""
     word = None
     with source.text(reading.encoding) as file:
@@ -42,7 +47,8 @@ def _unnamed_columns(source: Source, reading: Reading, note: Note) -> Columns:
                     break
     if word is None:
         return Columns(["word"], 0, None)
-    note(f"no header names the columns, so column {word + 1} is read as the word; for lemmas, set `columns`")
+    english = "no header names the columns, so column {number} is read as the word; for lemmas, set `columns`"
+    log.note(source, Note.of("unnamed_columns", english, number=word + 1))
     names = [*["number"] * word, "word"] if word else ["word", "annotation"]
     return Columns(names, word, None)
 
@@ -50,13 +56,13 @@ def _unnamed_columns(source: Source, reading: Reading, note: Note) -> Columns:
 class _VrtReader:
     """The state of reading one file."""
 
-    def __init__(self, source: Source, reading: Reading, note: Note) -> None:
-        self.source, self.reading, self.note = source, reading, note
+    def __init__(self, source: Source, reading: Reading, log: ReadingLog) -> None:
+        self.source, self.reading, self.log = source, reading, log
         self.columns = Columns.named(reading.columns, source) if reading.columns else None
         self.tokens = Tokens()
         self.open_documents: dict[str, dict[str, str]] = {}
         """The attributes of each document tag that is open, as a `<text>` may stand in a `<file>`."""
-        self.in_paragraph = False
+        self.in_paragraph = self.in_sentence = False
         self.has_tags = False
 
     def documents(self) -> Iterator[Document]:
@@ -70,7 +76,7 @@ class _VrtReader:
                 elif not self.has_tags:
                     yield from self._end_paragraph()
         if self.open_documents:
-            self.note("the last text has no end tag, so the file may be truncated")
+            self.log.note(self.source, _NO_END_TAG)
         yield from self._end_document()
 
     def _tag(self, tag: re.Match[str]) -> Iterator[Document]:
@@ -81,19 +87,36 @@ class _VrtReader:
             return
         self.has_tags = True
         name, is_start = tag["name"].lower(), not tag["end"]
+        if name in PARAGRAPH_TAGS:
+            self.in_paragraph, self.in_sentence = is_start, False
+            yield from self._end_paragraph()
+        elif name in SENTENCE_TAGS:
+            self.in_sentence = is_start
+            if not self.in_paragraph:
+                yield from self._end_paragraph()
+        elif not tag[0].endswith("/>"):
+            attributes = {key: html.unescape(text) for key, _, text in _ATTRIBUTE.findall(tag[0])}
+            opens_document = is_start and self._is_document(name, attributes)
+            if opens_document or name in self.open_documents or name in DOCUMENT_TAGS:
+                yield from self._end_document()
+                self.in_paragraph = self.in_sentence = False
+                while name in self.open_documents:  # with the tags inside it that were left open
+                    self.open_documents.popitem()
+            if opens_document:
+                self.open_documents[name] = attributes
+
+    def _is_document(self, name: str, attributes: dict[str, str]) -> bool:
+        """Whether a tag starts a document. Inside another, it needs an attribute, as in `<speech who=...>`."""
         if name in DOCUMENT_TAGS:
-            yield from self._end_document()
-            self.open_documents.pop(name, None)
-            if is_start:
-                self.open_documents[name] = {key: html.unescape(text) for key, _, text in _ATTRIBUTE.findall(tag[0])}
-        elif name in PARAGRAPH_TAGS:
-            self.in_paragraph = is_start
-            yield from self._end_paragraph()
-        elif name in SENTENCE_TAGS and not self.in_paragraph:
-            yield from self._end_paragraph()
+            return True
+        if self.in_paragraph or self.in_sentence or name in INLINE_TAGS:
+            return False
+        if self.open_documents or name == "corpus":
+            return bool(attributes.keys() - {"id", "n", "xml:id"})
+        return True
 
     def _token(self, line: str, number: int) -> None:
-        self.columns = self.columns or _unnamed_columns(self.source, self.reading, self.note)
+        self.columns = self.columns or _unnamed_columns(self.source, self.reading, self.log)
         cells = line.split("\t")
         if len(cells) < len(self.columns.names):
             raise self.columns.misfit(line, self.source, number)
@@ -102,7 +125,7 @@ class _VrtReader:
         if lemma.startswith("|") and lemma.endswith("|"):  # a set such as |se|såga|, or the empty one, |
             first, _, others = lemma.strip("|").partition("|")
             if others:
-                self.note("of a token's several lemmas, the first is used")
+                self.log.note(self.source, _SEVERAL_LEMMAS)
             lemma = first or word
         self.tokens.add_word(word)
         self.tokens.add_lemma(lemma, word)
@@ -117,6 +140,6 @@ class _VrtReader:
         return self.tokens.end_document(attributes)
 
 
-def read_vrt(source: Source, reading: Reading, note: Note) -> Iterator[Document]:
+def read_vrt(source: Source, reading: Reading, log: ReadingLog) -> Iterator[Document]:
     """The documents of a VRT file, with the attributes of their tags."""
-    return _VrtReader(source, reading, note).documents()
+    return _VrtReader(source, reading, log).documents()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from finvec.config.schema.reading import Reading
-from finvec.corpus.readers.document import Document, Note
+from finvec.corpus.readers.document import Document, ReadingLog
 from finvec.errors import FinvecError
 from finvec.io.streams import Source
 
@@ -31,7 +31,7 @@ def without_html(text: str) -> str:
     return _LEFT_MARKUP.sub("", html.unescape(text))
 
 
-def read_wikiextractor(source: Source, reading: Reading, note: Note) -> Iterator[Document]:
+def read_wikiextractor(source: Source, reading: Reading, log: ReadingLog) -> Iterator[Document]:
     """The text between `<doc id=... title=...>` and `</doc>`, without the first line if it repeats the title."""
     attributes: dict[str, str] | None = None
     paragraphs: list[str] = []

@@ -87,6 +87,7 @@ def tokenize(
         options=options,
         pages=Tally(kept=len(draft.line_counts), dropped=+dropped_pages),
         words=Tally(kept=draft.counts.total(), dropped=+dropped_words),
+        mended=sum((Counter(part.summary.mended) for part in articles), Counter[str]()),
         lines=sum(draft.line_counts),
         types=len(draft.counts),
         sha256=checksum(corpus.tokens),
