@@ -9,8 +9,8 @@ from gensim.models import Word2Vec
 from scipy.sparse import csr_array
 
 import finvec
-from finvec.config.recipes import apply_recipe
 from finvec.config.schema.models import Model
+from finvec.config.schema.recipes import RECIPES
 from finvec.config.schema.training import Training
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.demo import DEMO_PAIRS
@@ -252,8 +252,8 @@ def test_spelling_against_a_plain_loop(corpus, tmp_path):
 
 
 def test_the_recipe_best_finds_the_demos_synonyms_and_answers_a_new_compound(demo_wiki, tmp_path):
-    tokens, settings = apply_recipe("best", {"dim": 32})
-    model = finvec.load(make_model(make_corpus(tmp_path, [demo_wiki], **tokens), tmp_path / "m", 2, **settings))
+    lemmas = make_corpus(tmp_path, [demo_wiki], **RECIPES["best"].corpus)
+    model = finvec.load(make_model(lemmas, tmp_path / "m", 2, recipe="best", dim=32))
     assert model.matrix.shape[1] == 32
     assert evaluate_models([model], read_test([DEMO_PAIRS], "demo")).scores()[0].value > 50
     assert "lompakko" in dict(model.similar("nahkalompakko"))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
+from finvec.config.known import Work
 from finvec.errors import suggest
 
 if TYPE_CHECKING:
@@ -19,15 +20,6 @@ Translations = Mapping[str, str]
 """A text for each language of the report. English stands in for a language that is missing."""
 COMMON_DEFAULTS = {"dim": 100, "min_count": 5, "seed": 1}
 """The settings that every trainer takes."""
-
-
-class Work(NamedTuple):
-    """A publication that the report's Methods can cite."""
-
-    authors: list[str]
-    """The surnames; of more than two, the first three are enough."""
-    year: int
-    entry: str
 
 
 class Setting(NamedTuple):

@@ -6,6 +6,7 @@ from pydantic import Field, create_model, model_validator
 
 from finvec.config.schema.base import Name, Section, Strings
 from finvec.config.schema.grids import axes_of, combinations, suffix
+from finvec.config.schema.recipes import RecipeName, recipe_of
 from finvec.config.schema.training import Training
 from finvec.config.trainers import FAST_ONLY, OWN_SETTINGS, TRAINERS, Trainer, trainer_for, trainer_of
 from finvec.errors import suggest
@@ -29,6 +30,21 @@ def _without_those_off(settings: dict[str, Any]) -> dict[str, Any]:
 def _has_context(settings: Training) -> bool:
     """Whether a training gives each word a context vector. Hierarchical softmax has vectors for nodes instead."""
     return trainer_of(settings).has_context and settings.loss != "hs"
+
+
+def _fitted(recipe: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
+    """A recipe's settings, less those that do not go with the entry's own method, engine or architecture."""
+    method = str(entry.get("method", recipe["method"])).lower()
+    engine = entry.get("engine", recipe.get("engine") if method == recipe["method"] else None)
+    trainer = trainer_for(method, str(engine).lower() if engine else None)
+    taken = {"method", *trainer.defaults, *Postprocessing.model_fields}
+    if not trainer.has_context:
+        taken -= {"add_context"}
+    if "max_n" in trainer.defaults:
+        taken -= {"add_context", "spelling"}
+    if str(entry.get("architecture")).lower() == "skipgram":
+        taken -= {"positional"}
+    return {key: value for key, value in recipe.items() if key in taken} | {"engine": engine}
 
 
 class Postprocessing(Section):
@@ -60,8 +76,10 @@ class Model(Postprocessing, _OwnSettings):
 
     name: Name
     """The model's id, to which grid axes are added."""
+    recipe: RecipeName | None = None
+    """Start from this recipe's settings; what is set here lies over them."""
     method: Method
-    """How vectors are learned."""
+    """How vectors are learned. A `recipe` has one."""
     engine: Engine | None = None
     """What trains `word2vec` or `fasttext`; `fast` unless set."""
     corpus: Strings | None = None
@@ -123,6 +141,12 @@ class Model(Postprocessing, _OwnSettings):
     def chosen_engine(self) -> str | None:
         return self.trainer.engine
 
+    @model_validator(mode="before")
+    @classmethod
+    def _over_recipe(cls, entry: Any) -> Any:
+        recipe = recipe_of(entry).model if isinstance(entry, dict) else None
+        return _fitted(recipe, entry) | entry if recipe else entry
+
     @model_validator(mode="after")
     def _supported(self) -> Self:
         self._check_trainer()
@@ -174,7 +198,7 @@ class Model(Postprocessing, _OwnSettings):
             raise ValueError("`add_context` needs context vectors: those of 'ppmi', or of 'word2vec' with loss 'ns'.")
 
     def _given(self) -> dict[str, Any]:
-        others = {"name", "method", "engine", "corpus", "init", "join", *Postprocessing.model_fields}
+        others = {"name", "recipe", "method", "engine", "corpus", "init", "join", *Postprocessing.model_fields}
         return _without_those_off(self.model_dump(exclude=others, exclude_none=True))
 
     def training(self) -> Training:
@@ -188,7 +212,9 @@ class Model(Postprocessing, _OwnSettings):
         if self.join is None:
             return [own]
         shared = {"name": self.name, "min_count": own.min_count, "seed": own.seed}
-        misplaced = sorted(self.join.keys() & {*shared, "corpus", "init", "join", *Postprocessing.model_fields})
+        misplaced = sorted(
+            self.join.keys() & {*shared, "recipe", "corpus", "init", "join", *Postprocessing.model_fields}
+        )
         if misplaced:
             raise ValueError(f"`{misplaced[0]}` belongs to the model, not to its `join`.")
         return [own, Model.model_validate(self.join | shared).training()]

@@ -5,18 +5,27 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
+from finvec.config.known import Work
 from finvec.config.schema.study import Run
 from finvec.config.schema.training import Training
-from finvec.report.methods.citing import Writer, sentence
+from finvec.config.trainers import ARCHITECTURE_WORKS, FASTTEXT, Translations, trainer_of
+from finvec.report.methods.citing import WORKS, Writer, sentence
 from finvec.report.results import Results
+from finvec.report.texts import Texts
 from finvec.vectors.card import Card
 
 T = TypeVar("T")
+REFERENCE_WORKS = {"facebook": [WORKS["grave"]], "facebook-wiki": FASTTEXT.works, "turku": [WORKS["luotolahti"]]}
+"""What the makers of each known reference ask its users to cite."""
 
 
 def distinct(values: Iterable[T]) -> list[T]:
     """The values in their order, each once."""
     return list(dict.fromkeys(values))
+
+
+def translated(texts: Texts, translations: Translations) -> str:
+    return translations.get(texts.language, translations["en"])
 
 
 def entries_of(results: Results) -> dict[str, list[Run]]:
@@ -44,8 +53,24 @@ def _in_force(records: Sequence[BaseModel], setting: str) -> list[float]:
     return [value for value in values if value]
 
 
-def _kind(write: Writer, training: Training) -> str:
-    return write(f"kinds.{training.method}", architecture=write.texts.word("values", training.architecture))
+def _citing(write: Writer, phrase: str, works: Sequence[Work]) -> str:
+    """As in "a GloVe model (Pennington et al., 2014)"."""
+    return f"{phrase} ({'; '.join(map(write.cite, works))})" if works else phrase
+
+
+def _method(write: Writer, training: Training) -> str:
+    trainer = trainer_of(training)
+    architecture = write.texts.word("values", training.architecture)
+    phrase = translated(write.texts, trainer.description).replace("{architecture}", architecture)
+    works = list(trainer.works)
+    if "architecture" in trainer.defaults:
+        works.append(ARCHITECTURE_WORKS[training.architecture])
+    return _citing(write, phrase, works)
+
+
+def _software(write: Writer, training: Training) -> str:
+    trainer = trainer_of(training)
+    return _citing(write, translated(write.texts, trainer.software), trainer.software_works)
 
 
 def _describe_part(write: Writer, trainings: Sequence[Training]) -> str:
@@ -58,13 +83,13 @@ def _describe_part(write: Writer, trainings: Sequence[Training]) -> str:
     lengths = [f"{training.min_n}–{training.max_n}" for training in trainings if training.max_n]
     if lengths:
         features.append(write("ngrams", values=_either(write, lengths)))
-    return write("part", kind=_either(write, (_kind(write, training) for training in trainings)), features=features)
+    return write("part", kind=_either(write, (_method(write, training) for training in trainings)), features=features)
 
 
 def _describe_training(write: Writer, runs: Sequence[Run], cards: Sequence[Card]) -> list[str]:
     trainings = [training for part in parts_of(runs) for training in part]
     corpora = distinct(run.corpus for run in runs)
-    engines = [write(f"engines.{training.engine or 'fast'}") for training in trainings]
+    engines = [_software(write, training) for training in trainings]
     counts = [training.min_count for training in trainings]
     sentences = [write("trained", count=len(corpora), corpora=corpora, engines=distinct(engines))]
     if max(counts) > 1:
@@ -106,7 +131,8 @@ def describe_references(write: Writer, results: Results) -> str:
     sentences = []
     for run in results.runs:
         if run.point is None:
-            sentences.append(write("reference", name=run.model, source=results.references[run.model].source))
+            name = _citing(write, run.model, REFERENCE_WORKS.get(run.model, []))
+            sentences.append(write("reference", name=name, source=results.references[run.model].source))
             over = results.card(run).scored_over
             if over:
                 sentences.append(write.texts("notes.scored_over", count=over.candidates, corpus=over.corpus))

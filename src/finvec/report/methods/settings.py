@@ -6,13 +6,23 @@ from pydantic import BaseModel
 
 from finvec.config.schema.tokens import TokenOptions
 from finvec.config.schema.training import Training
-from finvec.report.methods.models import distinct, entries_of, parts_of
+from finvec.config.trainers import OWN_SETTINGS, trainer_for, trainer_of
+from finvec.report.methods.models import distinct, entries_of, parts_of, translated
 from finvec.report.parts import Cell, Column, Row, Table
 from finvec.report.results import Results
 from finvec.report.texts import NO_NUMBER, Texts
 
 
-def _value(texts: Texts, value: object) -> str:
+def setting_title(texts: Texts, key: str) -> str:
+    """What the report calls a setting of the config."""
+    return translated(texts, OWN_SETTINGS[key].title) if key in OWN_SETTINGS else texts.word("settings", key)
+
+
+def _value(texts: Texts, key: str, value: object) -> str:
+    if key == "method":
+        return trainer_for(str(value)).title
+    if key == "engine":
+        return str(value)
     if isinstance(value, bool):
         return texts("format.true" if value else "format.false")
     return texts.word("values", value) if isinstance(value, str) else texts.format_field(value, "")
@@ -21,7 +31,7 @@ def _value(texts: Texts, value: object) -> str:
 def _in_force(record: BaseModel) -> Mapping[str, object]:
     """The record's settings, less a seed that nothing uses."""
     is_unsampled = isinstance(record, TokenOptions) and not record.max_words
-    is_unseeded = isinstance(record, Training) and record.engine == "fasttext"
+    is_unseeded = isinstance(record, Training) and not trainer_of(record).seeded
     return record.model_dump(exclude={"seed"} if is_unsampled or is_unseeded else None)
 
 
@@ -30,10 +40,10 @@ def _rows(texts: Texts, columns: Sequence[Sequence[BaseModel]], group: str = "")
     dumps = [[_in_force(record) for record in column] for column in columns]
     for key in distinct(key for column in dumps for dump in column for key in dump):
         values = [
-            distinct(_value(texts, dump[key]) for dump in column if dump.get(key) is not None) for column in dumps
+            distinct(_value(texts, key, dump[key]) for dump in column if dump.get(key) is not None) for column in dumps
         ]
         if any(values):
-            title = texts.word("settings", key)
+            title = setting_title(texts, key)
             cells = [Cell(texts.listed(found, "or") or NO_NUMBER) for found in values]
             yield Row([Cell(title, "" if title == key else key), *cells], group)
 
