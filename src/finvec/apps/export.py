@@ -8,8 +8,8 @@ from xopen import xopen
 
 from finvec.corpus.vocabulary import write_forms, write_words
 from finvec.errors import FinvecError
+from finvec.io.drafts import files_in_the_way, staged
 from finvec.io.files import write_text
-from finvec.io.staging import files_in_the_way, staged
 from finvec.vectors.formats.spacy_pipeline import to_spacy
 from finvec.vectors.formats.writers import WRITERS, Entries, fits_fasttext
 from finvec.vectors.model import Vectors

@@ -1,54 +1,20 @@
-"""Tables for a terminal or a spreadsheet, and notes beside them."""
+"""What the commands print: tables, and notes on the words that were asked for."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from finvec.io.csv_files import write_rows
+from finvec.io.printing import print_frame, print_note, print_table
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from finvec.vectors.model import Vectors
 
+__all__ = ["Csv", "print_frame", "print_lookups", "print_note", "print_table"]
+
 Csv = Annotated[bool, Option("--csv", help="Print the table as CSV, for a spreadsheet or R.")]
-
-
-def _shown(cell: object) -> str:
-    if cell is None:
-        return ""
-    return f"{cell:.3f}" if isinstance(cell, float) else str(cell)
-
-
-def print_table(rows: Iterable[Sequence[object]], as_csv: bool = False) -> None:
-    """Print rows as CSV, or in columns with numbers aligned right and three decimals. None is an empty cell."""
-    if as_csv:
-        write_rows(sys.stdout, rows)
-        return
-    columns = []
-    for cells in zip_longest(*rows):
-        texts = [_shown(cell) for cell in cells]
-        width = max(map(len, texts))
-        has_numbers = any(isinstance(cell, int | float) for cell in cells)
-        columns.append([text.rjust(width) if has_numbers else text.ljust(width) for text in texts])
-    for line in zip(*columns):
-        print("  ".join(line).rstrip())
-
-
-def print_frame(table: pd.DataFrame, as_csv: bool = False) -> None:
-    """Print a DataFrame under its columns' names, without its index."""
-    cells = table.astype(object).where(table.notna(), None)
-    print_table([list(table.columns), *cells.to_numpy().tolist()], as_csv)
-
-
-def print_note(note: str) -> None:
-    """Say something on standard error, so that a table that is sent to a file stays a table."""
-    print(note, file=sys.stderr)
 
 
 def print_lookups(vectors: Vectors, words: Iterable[str], prefix: str = "") -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from finvec.errors import FinvecError
-from finvec.io.files import atomic, reading
+from finvec.io.drafts import atomic
+from finvec.io.files import reading
 
 ROWS_AT_A_TIME = 4096
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from finvec.io.files import atomic
+from finvec.io.drafts import atomic
 
 if TYPE_CHECKING:
     import pandas as pd

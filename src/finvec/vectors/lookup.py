@@ -9,8 +9,9 @@ from typing import Literal
 
 import regex
 
-from finvec.corpus.tokens.tokenizer import Tokenizer, normalize
+from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.corpus.vocabulary import parse_forms, rough_count
+from finvec.io.decoding import normalize
 from finvec.vectors.card import Card
 
 How = Literal["exact", "case", "lemma", "ngrams", "unknown"]
@@ -231,6 +232,8 @@ class Lexicon:
 
     def as_token(self, asked: str) -> str:
         """The word as the corpus would have written it. Several words are joined if the model has that phrase."""
+        if self.tokenizer.tokenized:
+            return asked.strip()
         written = normalize(asked).strip()
         if self.about.tokens is None:
             phrase = "_".join(written.split())

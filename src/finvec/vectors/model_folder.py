@@ -13,9 +13,9 @@ from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.vocabulary import read_words, write_forms, write_words
 from finvec.errors import FinvecError
 from finvec.io.arrays import load_array, save_array
+from finvec.io.drafts import discard_abandoned, staged
 from finvec.io.filenames import CARD, WORDS
 from finvec.io.files import read_json, read_record, reading, write_json
-from finvec.io.staging import staged
 from finvec.vectors.card import Card
 from finvec.vectors.geometry import lengths
 from finvec.vectors.lookup import FormsFile
@@ -140,6 +140,7 @@ def check_destination(
     """Refuse a folder that a user's model may not go into. Returns the files of the model that it would replace."""
     if folder.exists() and not folder.is_dir():
         raise FinvecError(f"{folder}: is a file, and a model is a folder. Name a new folder.")
+    discard_abandoned(folder)
     if not (folder / CARD).exists():
         if folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise FinvecError(f"{folder}: holds other files than a model's. Name a new or empty folder.")
@@ -165,6 +166,9 @@ def read_card(folder: Path) -> Card:
 
 
 def _read_contents(folder: Path) -> _Contents:
+    discard_abandoned(folder)  # which puts the old model back, if a save over it was killed
+    if not (folder / CARD).exists() and (folder / "config.cfg").exists():
+        raise FinvecError(f"{folder}: is a spaCy pipeline. To score it, give it as `spacy` of a reference in a config.")
     if not (folder / CARD).exists():
         raise FinvecError(
             f"{folder}: not a model folder (it has no {CARD}). Models are in results/models/CORPUS/MODEL."

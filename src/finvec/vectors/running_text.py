@@ -9,7 +9,8 @@ from functools import cached_property
 
 import regex
 
-from finvec.corpus.tokens.tokenizer import normalize, sentences
+from finvec.corpus.tokens.tokenizer import sentences
+from finvec.io.decoding import normalize
 from finvec.vectors.lookup import WRITTEN_WORD, Lexicon
 
 _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}]*")
