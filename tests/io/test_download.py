@@ -79,6 +79,20 @@ def test_successor_export_is_found_in_page_order(mirror, tmp_path):
     assert fetch(mirror, tmp_path) == ("20270101", [b"first", b"second"])
 
 
+@pytest.mark.parametrize("status", [b"", b'{"jobs": {"articlesdump": {"sta', b"{}", b'{"jobs": []}'])
+def test_a_status_that_is_still_being_written_does_not_stop_latest(mirror, tmp_path, status):
+    publish(mirror, "20261101", CONTENT)
+    mirror.files["/fiwiki/20261201/dumpstatus.json"] = status
+    assert fetch(mirror, tmp_path) == ("20261101", [CONTENT])
+
+
+def test_another_servers_refusal_is_not_blamed_on_wikimedia(mirror, tmp_path):
+    mirror.files["/a.txt"], mirror.faults["/a.txt"] = CONTENT, [403]
+    with pytest.raises(FinvecError, match=r"403.*may be missing") as refusal:
+        fetch_file(mirror, tmp_path)
+    assert "Wikimedia" not in str(refusal.value)
+
+
 def test_nobody_listening_points_to_path_and_the_demo(tmp_path):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

@@ -18,12 +18,13 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 @contextmanager
-def _parallel_bzip2(path: Path, threads: int) -> Iterator[IO[bytes]]:
+def _parallel_bzip2(packed: IO[bytes], threads: int) -> Iterator[IO[bytes]]:
     """Unpack bzip2 on several cores, since unpacking a dump is slower than cleaning it."""
     import indexed_bzip2
 
     try:
-        with indexed_bzip2.open(str(path), parallelization=max(threads, 2)) as file:
+        # Given a name, the library would open it with the narrow `fopen`, which on Windows fails on ä.
+        with indexed_bzip2.open(packed, parallelization=max(threads, 2)) as file:
             yield file
     except UnicodeError:
         raise
@@ -62,7 +63,7 @@ class Source:
             packed = stack.enter_context(self.open_packed())
             is_file = not self.open_member
             if threads and is_file and isinstance(packed, io.BufferedReader) and packed.peek(3).startswith(b"BZh"):
-                yield stack.enter_context(_parallel_bzip2(self.path, threads))
+                yield stack.enter_context(_parallel_bzip2(packed, threads))
             else:
                 yield stack.enter_context(xopen(packed, "rb", threads=0))
 

@@ -29,6 +29,10 @@ class NotFoundError(FinvecError):
     """The server has no such file."""
 
 
+class ForbiddenError(FinvecError):
+    """The server refuses to give the file."""
+
+
 def client(read_seconds: float) -> httpx.Client:
     """Wikimedia refuses clients that do not name themselves and a contact. A header holds ASCII only."""
     contact = quote(os.environ.get("FINVEC_CONTACT", "https://github.com/search?q=finvec"), string.punctuation + " ")
@@ -37,7 +41,7 @@ def client(read_seconds: float) -> httpx.Client:
     return httpx.Client(headers=headers, follow_redirects=True, timeout=timeout)
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_temporary(error: BaseException) -> bool:
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code == httpx.codes.TOO_MANY_REQUESTS or error.response.is_server_error
     return isinstance(error, httpx.TransportError)
@@ -63,7 +67,7 @@ def _wait(state: RetryCallState) -> float:
 def _refusal(url: str, answer: httpx.Response) -> FinvecError:
     message = f"{public(url)}: the server answered {answer.status_code} {answer.reason_phrase}."
     if answer.status_code == httpx.codes.FORBIDDEN:
-        message += " Wikimedia refuses clients with no contact: set FINVEC_CONTACT to your e-mail address."
+        return ForbiddenError(f"{message} Check the address: the file may be missing, or need a login.")
     return NotFoundError(message) if answer.status_code in GONE else FinvecError(message)
 
 
@@ -77,7 +81,7 @@ def retried(url: str, attempt: Callable[[], Answer], has_answered: bool = False)
         return stop_after_attempt(TRIES_UNANSWERED if silent and not has_answered else TRIES)(state)
 
     try:
-        return Retrying(retry=retry_if_exception(_may_pass), wait=_wait, stop=stop, reraise=True)(attempt)
+        return Retrying(retry=retry_if_exception(_is_temporary), wait=_wait, stop=stop, reraise=True)(attempt)
     except httpx.HTTPStatusError as error:
         raise _refusal(url, error.response) from None
     except httpx.InvalidURL:  # its message may quote a part of a password

@@ -16,11 +16,11 @@ FIRST_READ_SECONDS, LATER_READ_SECONDS = 10, 60
 _CONTENT_RANGE = re.compile(r"bytes (?P<start>\d+)-\d+/(?P<total>\d+)")
 
 
-class Version(NamedTuple):
-    """What tells one state of the server's file from another."""
+class RemoteVersion(NamedTuple):
+    """The headers by which a change of the server's file shows."""
 
     validator: str = ""
-    """Its ETag or date."""
+    """The file's ETag or date."""
     size: int | None = None
     encoding: str = ""
 
@@ -30,6 +30,8 @@ class _TryAgain(httpx.TransportError):
 
 
 class PartialFile:
+    """The bytes fetched so far, in `path`. `label` names the progress bar."""
+
     def __init__(self, url: str, path: Path, label: str) -> None:
         self.url, self.path, self.label = url, path, label
         self._version_file = path.with_suffix(".version")
@@ -40,10 +42,10 @@ class PartialFile:
         return self.path.stat().st_size if self.path.exists() else 0
 
     @property
-    def version(self) -> Version | None:
+    def version(self) -> RemoteVersion | None:
         """The version of the file that the bytes so far are from."""
         with contextlib.suppress(FinvecError, TypeError):
-            return Version(**read_json(self._version_file))
+            return RemoteVersion(**read_json(self._version_file))
         return None
 
     def discard(self) -> None:
@@ -94,10 +96,10 @@ class PartialFile:
             raise _TryAgain("the server sent only a part of the file")
 
 
-def _extent(response: httpx.Response) -> tuple[int | None, Version]:
+def _extent(response: httpx.Response) -> tuple[int | None, RemoteVersion]:
     """Where in the file an answer starts, if it says so, and the file's version."""
     headers = response.headers
-    version = Version(
+    version = RemoteVersion(
         headers.get("ETag") or headers.get("Last-Modified", ""), None, headers.get("Content-Encoding", "")
     )
     if response.status_code != httpx.codes.PARTIAL_CONTENT:

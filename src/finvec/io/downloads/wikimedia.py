@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from finvec.errors import FinvecError
 from finvec.io.addresses import below, file_name, public
 from finvec.io.downloads.files import Checksum, download, first_checksum
-from finvec.io.downloads.http import NotFoundError, get_text
+from finvec.io.downloads.http import ForbiddenError, NotFoundError, get_text
 from finvec.io.files import digest, read_record, write_record, write_text
 from finvec.progress import log
 
@@ -42,6 +42,20 @@ def _listed(sums: str | None) -> dict[str, str]:
     return {name: value for value, name in re.findall(r"(?m)^([0-9a-fA-F]{40,64})\s+\*?(?:\./)?(\S+)", sums or "")}
 
 
+def _finished_files(status_url: str) -> dict[str, str] | None:
+    """The SHA-1 of each file that a dump's status calls done, or None if there is no status that can be read."""
+    status = get_text(status_url)
+    if status is None:
+        return None
+    try:
+        # Large wikis recombine the file in another job than small ones, so every job is searched.
+        jobs = [job for job in json.loads(status)["jobs"].values() if job["status"] == "done"]
+        return {name: file.get("sha1") for job in jobs for name, file in job.get("files", {}).items()}
+    except (ValueError, KeyError, TypeError, AttributeError):  # as while the dump is being started
+        log.warning("%s: empty, or not the status of a Wikimedia dump", public(status_url))
+        return None
+
+
 @dataclass(frozen=True)
 class Mirror:
     """The dumps of one wiki on one server."""
@@ -59,16 +73,10 @@ class Mirror:
 
     def _classic(self, date: str) -> Parts:
         folder, name = below(self._classic_root, date), f"{self.wiki}-{date}-pages-articles.xml.bz2"
-        status = get_text(below(folder, "dumpstatus.json"))
-        if status is None:
-            sha1 = _listed(get_text(below(folder, f"{self.wiki}-{date}-sha1sums.txt"))).get(name)
-        else:
-            try:
-                # Large wikis recombine the file in another job than small ones, so every job is searched.
-                done = [job.get("files", {}) for job in json.loads(status)["jobs"].values() if job["status"] == "done"]
-            except (ValueError, KeyError, TypeError):
-                raise FinvecError(f"{public(folder)}/dumpstatus.json: not the status of a Wikimedia dump.") from None
-            sha1 = next((files[name].get("sha1") for files in done if name in files), None)
+        finished = _finished_files(below(folder, "dumpstatus.json"))
+        if finished is None:
+            finished = _listed(get_text(below(folder, f"{self.wiki}-{date}-sha1sums.txt")))
+        sha1 = finished.get(name)
         return {below(folder, name): Checksum("sha1", sha1)} if sha1 else {}
 
     def _successor(self, date: str) -> Parts:
@@ -104,7 +112,7 @@ class Mirror:
             return Manifest(wiki=self.wiki, date=date, files=sizes)
         return None
 
-    def lacks(self, asked: str) -> FinvecError:
+    def no_dump_error(self, asked: str) -> FinvecError:
         dates = self.dates()
         dump = f"finished dump of {self.wiki}" + ("" if asked == LATEST else f" dated {asked}")
         cause = "it is unfinished, or its files are gone" if asked in dates else "dumps are kept for about seven months"
@@ -138,7 +146,7 @@ def _download(mirror: Mirror, asked: str, folder: Path) -> Manifest:
         manifest = mirror.download(date, folder, pin)
         if manifest:
             return manifest
-    raise mirror.lacks(asked)
+    raise mirror.no_dump_error(asked)
 
 
 def download_dump(mirror: Mirror, asked: str, folder: Path) -> Manifest:
@@ -149,7 +157,12 @@ def download_dump(mirror: Mirror, asked: str, folder: Path) -> Manifest:
         if manifest.is_whole(folder):
             return manifest
         asked = manifest.date
-    manifest = _download(mirror, asked, folder)
+    try:
+        manifest = _download(mirror, asked, folder)
+    except ForbiddenError as error:
+        raise FinvecError(
+            f"{error} Wikimedia's own servers also want a contact: set FINVEC_CONTACT to yours."
+        ) from None
     write_record(folder / f"{manifest.date}.json", manifest)
     write_record(record, manifest)
     return manifest
