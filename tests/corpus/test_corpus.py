@@ -7,6 +7,7 @@ import pytest
 from conftest import make_corpus
 
 from finvec import FinvecError
+from finvec.config.schema.corpora import Corpus
 from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.articles import Articles
 from finvec.corpus.lemmas import dictionary
@@ -36,6 +37,29 @@ def stats(folder):
 )
 def test_token_options(tmp_path, options, expected):
     assert tokens(tmp_path, "Anna se linja-auto, EU:n mp3² -! Anna tuli ja Anna lähti.", **options) == expected
+
+
+def test_apostrophes_and_endings_go_with_colons(tmp_path):
+    text = "Vaa'an ja raa’an 'sana' 5 §:ssä, 10 %:lla 3:nnen A4:lle, EU:N 2 §: ssä 1:Johdanto: näin"
+    assert tokens(tmp_path, text, colons="keep") == "vaa'an ja raa'an sana a eu:n johdanto näin\n"
+    with_digits = "vaa'an ja raa'an sana 5 10 3:nnen a4:lle eu:n 2 1:johdanto näin\n"
+    assert tokens(tmp_path, text, colons="keep", digits="keep") == with_digits
+    assert tokens(tmp_path, text) == "vaa an ja raa an sana ssä lla nnen a lle eu n ssä johdanto näin\n"
+
+
+def test_someone_elses_tokens_are_only_split_at_spaces(tmp_path):
+    lines = "<s> Koira_N , C++ &amp; ﬁ yo\u0308 www.a.fi linja-\nauto ^ </s>\n"
+    corpus = Corpus(name="mine", path="a.txt", tokenized=True)
+    given = lines.replace(" ,", "\t ,")
+    assert tokens(tmp_path, given, reading=dict(corpus.reading()), **dict(corpus.token_options())) == lines
+
+
+@pytest.mark.parametrize(
+    "option", [{"case": "lower"}, {"digits": "drop"}, {"lines": "sentence"}, {"lemmas": True}, {"wrapped": True}]
+)
+def test_options_that_would_change_such_tokens_are_refused(option):
+    with pytest.raises(ValueError, match=f"does not go with `{next(iter(option))}: "):
+        Corpus(name="mine", path="a.txt", tokenized=True, **option)
 
 
 def test_sentence_case_lowers_only_for_the_sentences_start(tmp_path):

@@ -32,14 +32,14 @@ _BLOCK_TAGS = frozenset(
 )
 _ADDRESS = re.compile(
     r"""
-      \b (?: (?: https? | ftp ) :// | www\.(?=\w) ) [^\s<>"]*+
+      \b (?: (?: https? | ftp ) :\ ?// | www\.(?=\w) ) [^\s<>"]*+
     | (?<! [\w.+-] ) [\w.+-]++ @ [\w-]++ (?: \. [\w-]++ )++                              # an e-mail address
     | (?<! [\w.-] ) (?: [\w-]++ \. )++ (?: fi | com | org | net | eu | se | be | ly | co ) / [^\s<>"]++  # yle.fi/a/3-1
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _DOMAIN_AND_PATH = re.compile(r"\.[a-z]{2,3}/")
-_ADDRESS_SIGNS = ("://", "www.", "WWW.", "Www.", "@")
+_ADDRESS_SIGNS = ("//", "www.", "WWW.", "Www.", "@")
 _AFTER_ADDRESS = ".,;:!?)]”’»"
 """Punctuation that belongs to the sentence around an address."""
 
@@ -63,13 +63,17 @@ def _fix_characters(line: str, counts: Counter[str]) -> str:
         return line
     from ftfy import TextFixerConfig, fix_and_explain
 
-    # The repairs that are turned off would change text that is right.
-    config = TextFixerConfig(
-        unescape_html=False, fix_character_width=False, uncurl_quotes=False, fix_line_breaks=False, normalization=None
+    config = TextFixerConfig(  # without the repairs that would change text which is right
+        unescape_html=False,
+        fix_character_width=False,
+        uncurl_quotes=False,
+        fix_line_breaks=False,
+        remove_control_chars=False,
+        normalization=None,
     )
     fixed, steps = fix_and_explain(line, config)
     if any(step.action == "decode" or "utf8" in step.parameter for step in steps or []):
-        counts["lines encoded twice"] += 1
+        counts["wrongly decoded lines"] += 1
     if ("apply", "fix_latin_ligatures") in (steps or []):
         counts["lines with ligatures"] += 1
     return fixed

@@ -66,10 +66,14 @@ def _strings(value: Any, path: str) -> Iterator[tuple[str, str]]:
             yield from _strings(inner, f"{path}.{key}" if path else key)
 
 
+def _advice(value: Any, path: str) -> str:
+    """The end of a message about `field`, with the path of the longest string in `value` as an example."""
+    longest, _ = max(_strings(value, path), key=lambda found: len(found[1]), default=("", ""))
+    return f"Name the text with `field`, as in `field: {longest}`." if longest else "Name the text with `field`."
+
+
 def _no_field(record: Record, path: str) -> str:
-    longest, _ = max(_strings(record, ""), key=lambda found: len(found[1]), default=("", ""))
-    example = f", as in `field: {longest}`" if longest else ""
-    return f"no '{path}'; found the keys {', '.join(record)[:200]}. Name the text with `field`{example}."
+    return f"no '{path}'; found the keys {', '.join(record)[:200]}. {_advice(record, '')}"
 
 
 class RecordReader:
@@ -124,8 +128,8 @@ class RecordReader:
         for field, path in zip(self.reading.field, paths):
             for value in _values_at(record, path):
                 if not isinstance(value, str | None):
-                    inner = next((f". Its first text is at `{at}`" for at, _ in _strings(value, field)), "")
-                    raise self.error(f"'{field}' holds {str(value)[:40]}, which is not a string{inner}")
+                    found = str(value)[:40]
+                    raise self.error(f"'{field}' holds {found}, which is not a string. {_advice(value, field)}")
                 self.found_fields.add(field)
                 cells.append(value or "")
         text = text_of_cells(cells, self.source, self.reading, self.log)
