@@ -48,7 +48,6 @@ def rows(test):
         "term_a,term_b\nkoira,kissa\nnan,null\nno,yö\n",
         ",0,1\n0,koira,kissa\n1,nan,null\n2,no,yö\n",
         "query,target,frequency\nkoira,kissa,12\nnan,null,3\nno,yö,7\n",
-        "word1,word2,freq_per_million\nkoira,kissa,1.2\nnan,null,3.3\nno,yö,7\n",
         "word1,word2,pos,relation\nkoira,kissa,N,near\nnan,null,N,far\nno,yö,N,far\n",
         "#,word1,word2,count\n1,koira,kissa,5\n2,nan,null,2\n3,no,yö,9\n",
         "1. koira - kissa\n2. nan - null  # huomio\n3. no - yö\n",
@@ -158,6 +157,10 @@ def test_pairs_are_crossed_into_analogies_as_in_bats(tmp_path):
     [
         ("sana1;sana2;Anna;Ben\nx;y;1,5;2\nx;z;3;5\n", "--task similarity --columns 1,2,4", ["x", "y", 2]),
         ("w1,w2,r1,r2,r3\nx,y,1,2,3\nx,z,4,4,4\ny,z,7,8,9\n", "--task similarity --columns 1,2,3", ["x", "y", 1]),
+        ("word1,word2,mean_rating_n20\nx,y,1.5\n", "--task similarity --columns 1,2,3", ["x", "y", 1.5]),
+        ("word1,word2,rater1,mean_n20\nx,y,1,1.5\n", "--task similarity --columns 1,2,4", ["x", "y", 1.5]),
+        ("word1,word2,logfreq\nx,y,5.5\n", "--task pairs --columns 1,2", ["x", "y"]),
+        ("prime,target,mean_rt\nx,y,555.5\n", "--task pairs --columns 1,2", ["x", "y"]),
         ("x y 120\nx z 33\n", "--task pairs --columns 1,2", ["x", "y"]),
         ("query,target,weight\nx,y,0.5\nx,z,2\n", "--task similarity --columns 1,2,3", ["x", "y", 0.5]),
         ("eläin koira kissa 7.5\nasia talo yö 2\n", "--task similarity --columns 2,3,4", ["koira", "kissa", 7.5]),
@@ -340,8 +343,6 @@ def test_the_published_files():
     [
         ("src_word,tgt_word\nkoira,hauva\n", ["koira", "hauva"]),
         (",query,target\n0,koira,hauva\n7,yö,ilta\n", ["koira", "hauva"]),
-        ("word1,word2,logfreq\nkoira,hauva,5.5\n", ["koira", "hauva"]),
-        ("prime,target,mean_rt\nkoira,hauva,555.5\n", ["koira", "hauva"]),
         ("# word1\tword2\tfrequency\nkoira\thauva\t17\nyö\tilta\t2\n", ["koira", "hauva"]),
         ("question,answer,wrong_answer_1,distractor\nkoira,hauva,auto,yö\n", ["koira", "hauva"]),
         ("fi koira en dog\nfi kissa en cat\n", ["koira", "dog"]),

@@ -30,6 +30,8 @@ def read_typed_text(path: Path) -> str:
         content = file.read((LARGEST_FILE_MB << 20) + 1)
     if len(content) > LARGEST_FILE_MB << 20:
         raise FinvecError(f"{path}: larger than the limit of {LARGEST_FILE_MB} MB for a typed file")
+    if not content:
+        return ""
     decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
     text = decoded.unicode_markup or ""
     is_mixed = decoded.original_encoding == "windows-1252" and _MISREAD_UTF_8.search(text)

@@ -3,16 +3,17 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
 from finvec.errors import FinvecError
 from finvec.evaluation.tests.items import Item
-from finvec.io.lists.columns import Column, find_columns, to_number
-from finvec.io.lists.headers import NUMBER, Table, split_table
-from finvec.io.lists.readings import Reading, find_reading, given_reading, misfit, pick_column
-from finvec.io.lists.sheets import Row, Sheet, read_sheet
+from finvec.io.lists.choices import ColumnChoice, given_choice, misfit, only_choice
+from finvec.io.lists.columns import ListColumn, find_columns, pick_column, to_number
+from finvec.io.lists.headers import split_header
+from finvec.io.lists.sheets import NUMBER, Row, Sheet, read_sheet
 from finvec.io.notes import Note
 
 MOST_CROSSED_ANALOGIES = 250_000
@@ -26,7 +27,9 @@ _FINNISH_DATE = re.compile(rf"(\d{{1,2}})\.({'|'.join(_MONTHS)})\w*")
 _OTHER_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d*|\d+[- ][A-Za-z]{3}|[A-Za-z]{3}-\d+")
 
 
-class Listed(NamedTuple):
+class ListedItems(NamedTuple):
+    """The items of one file, and how it was read."""
+
     task: str
     items: list[Item]
     notes: list[str]
@@ -35,24 +38,22 @@ class Listed(NamedTuple):
     """A sentence on which columns were used, and as what."""
 
 
-def _read_table(path: Path, columns: list[str] | None) -> tuple[Sheet, Table, list[str]]:
-    """The sheet, its parts, and a note on each row that is left out."""
-    sheet = read_sheet(path)
-    table = split_table(sheet, columns) if sheet.rows else Table([], None, [])
+def _read_items(path: Path, columns: list[str] | None) -> tuple[Sheet, list[str]]:
+    """The sheet with only its items in `rows`, and a note on each row that is left out."""
+    sheet = split_header(read_sheet(path), columns)
 
-    def skipped(key: str, english: str, row: Row) -> str:
-        return Note.of(key, english, place=f"{path.name}:{row.line}", row=" ".join(row.filled))
+    def skipped(key: str, english: str, rows: Iterable[Row]) -> list[str]:
+        return [Note.of(key, english, place=f"{path.name}:{row.line}", row=str(row)) for row in rows]
 
-    notes = [skipped("skipped_title", "{place}: skipped the title '{row}'.", title) for title in table.titles]
-    if table.header:
-        names = table.header.cells
-        notes.append(skipped("skipped_header", "{place}: skipped the header '{row}'.", table.header))
-        repeats = [row for row in table.body if row.cells == names]
-        notes += [skipped("repeated_header", "{place}: skipped the header, repeated.", row) for row in repeats]
-        table = table._replace(body=[row for row in table.body if row.cells != names])
-    if not table.body:
+    notes = skipped("skipped_title", "{place}: skipped the title '{row}'.", sheet.titles)
+    if header := sheet.header:
+        repeats = [row for row in sheet.rows if row.cells == header.cells]
+        notes += skipped("skipped_header", "{place}: skipped the header '{row}'.", [header])
+        notes += skipped("repeated_header", "{place}: skipped the header, repeated.", repeats)
+        sheet = sheet._replace(rows=[row for row in sheet.rows if row.cells != header.cells])
+    if not sheet.rows:
         raise FinvecError(f"{path}: holds no test items")
-    return sheet, table, notes
+    return sheet, notes
 
 
 def _restore_dates(rows: list[Row]) -> list[str]:
@@ -67,12 +68,12 @@ def _restore_dates(rows: list[Row]) -> list[str]:
     return [Note.of("restored_dates", english, count=len(restored), scores=restored)] if restored else []
 
 
-def _score(path: Path, row: Row, cell: str) -> float:
+def _score(sheet: Sheet, row: Row, cell: str) -> float:
     if NUMBER.fullmatch(cell) and math.isfinite(to_number(cell)):
         return to_number(cell)
     is_date = _FINNISH_DATE.fullmatch(cell.lower()) or _OTHER_DATE.fullmatch(cell)
     cause = " A spreadsheet may have turned the number into a date." if is_date else ""
-    raise FinvecError(f"{path}:{row.line}: expected a score, found '{cell}'.{cause}")
+    raise sheet.error(row, f"expected a score, found '{cell}'.{cause}")
 
 
 def _alternatives(cells: list[str]) -> list[str]:
@@ -92,15 +93,15 @@ def _analogy(section: str, a: str, b: str, c: str, targets: list[str]) -> Item:
     return Item(section, [a, b, c], targets, None, " ".join([c, *targets]).lower())
 
 
-def _item(path: Path, row: Row, reading: Reading, section: str) -> Item:
-    cells = [row.cell(column.index) for column in reading.columns]
-    *asked, first_target = cells[: reading.width]
-    further_targets = [cell for cell in cells[reading.width :] if cell not in _NO_TARGET]
+def _item(sheet: Sheet, row: Row, choice: ColumnChoice, section: str) -> Item:
+    cells = [row.cell(column.index) for column in choice.columns]
+    *asked, first_target = cells[: choice.width]
+    further_targets = [cell for cell in cells[choice.width :] if cell not in _NO_TARGET]
     targets = _alternatives([first_target, *further_targets])
     if not all(asked) or not targets:
-        raise misfit(path, row, "pairs" if reading.width == 2 else reading.task)
-    if reading.task == "similarity":
-        return Item(section, asked, [], _score(path, row, cells[-1]))
+        raise misfit(sheet, row, "pairs" if choice.width == 2 else choice.task)
+    if choice.task == "similarity":
+        return Item(section, asked, [], _score(sheet, row, cells[-1]))
     if len(asked) == 1:
         return Item(section, asked, targets)
     a, b, c = asked
@@ -125,8 +126,8 @@ def _crossed(path: Path, pairs: list[Item]) -> list[Item]:
     ]
 
 
-def _describe(path: Path, reading: Reading, unused: list[Column], items: list[Item]) -> str:
-    note = Note.of("read_as", "{file}: read as {layout}.", file=path.name, layout=reading.described())
+def _describe(path: Path, choice: ColumnChoice, unused: list[ListColumn], items: list[Item]) -> str:
+    note = Note.of("read_as", "{file}: read as {choice}.", file=path.name, choice=choice.described())
     several = sum(len(item.targets) > 1 for item in items)
     if several:
         english = "{start} Items with several targets, any of which is a hit: {count}."
@@ -137,37 +138,31 @@ def _describe(path: Path, reading: Reading, unused: list[Column], items: list[It
     return note
 
 
-def _may_be_pairs(reading: Reading) -> bool:
-    """Whether the last two of four words may be further targets, or the scores may be counts."""
-    if reading.task == "similarity":
-        return reading.columns[-1].holds_whole_numbers
-    return reading.task == "analogy"
-
-
 def read_list(
     path: Path, task: str | None, columns: list[str] | None = None, section: str = "all", mend_dates: bool = False
-) -> Listed:
+) -> ListedItems:
     """The items of a file. Those that the file puts in no section get `section`."""
-    sheet, table, notes = _read_table(path, columns)
+    sheet, notes = _read_items(path, columns)
     if mend_dates:
-        notes += _restore_dates(table.body)
-    found = find_columns(table)
-    reading = given_reading(path, found, columns, task) if columns else find_reading(sheet, table, found, task)
-    others = [column for column in found if column not in reading.columns]
+        notes += _restore_dates(sheet.rows)
+    found = find_columns(sheet)
+    choice = given_choice(sheet, found, columns, task) if columns else only_choice(sheet, found, task)
+    others = [column for column in found if column not in choice.columns]
     sections = next((column for column in others if column.role == "section"), None)
 
     items = []
-    for row in table.body:
+    for row in sheet.rows:
         named = row.cell(sections.index).lower() if sections else None
-        items.append(_item(path, row, reading, named or row.section or section))
-    if reading.task == "analogy" and reading.width == 2:
+        items.append(_item(sheet, row, choice, named or row.section or section))
+    if choice.task == "analogy" and choice.width == 2:
         items = _crossed(path, items)
-    unused = [column for column in others if column is not sections]
-    description = _describe(path, reading, unused, items)
-    if not (table.header or task or columns) and _may_be_pairs(reading):
+    description = _describe(path, choice, [column for column in others if column is not sections], items)
+    # The last two of four words may be further targets, and whole numbers may be counts.
+    may_be_pairs = choice.task == "analogy" or (choice.task == "similarity" and not choice.columns[2].holds_decimals)
+    if may_be_pairs and not (sheet.header or task or columns):
         english = "{start} No header confirms this. If the rows are queries and their targets, set `task: pairs`."
         description = Note.of("unconfirmed", english, start=description)
-    return Listed(reading.task, items, notes, description)
+    return ListedItems(choice.task, items, notes, description)
 
 
 def read_category(path: Path, columns: list[str] | None) -> tuple[list[str], list[str]]:
@@ -175,10 +170,10 @@ def read_category(path: Path, columns: list[str] | None) -> tuple[list[str], lis
     if columns:
         if len(columns) > 1:
             raise FinvecError(f"{path}: an intrusion test takes one column, but `columns` is {', '.join(columns)}")
-        _, table, notes = _read_table(path, columns)
-        return pick_column(path, find_columns(table), columns[0]).cells, notes
+        sheet, notes = _read_items(path, columns)
+        return pick_column(sheet, find_columns(sheet), columns[0]).cells, notes
     sheet = read_sheet(path)
     for row in sheet.rows:
         if len(row.filled) > 1 and not sheet.spaced:
-            raise FinvecError(f"{path}:{row.line}: expected one word, found {row.cells}. Set `columns` (--columns).")
-    return [" ".join(row.filled) for row in sheet.rows], []
+            raise sheet.error(row, f"expected one word, found {row.cells}. Set `columns` (--columns).")
+    return list(map(str, sheet.rows)), []

@@ -36,7 +36,8 @@ _AS_OFTEN_WORDS = re.compile(
     """,
     re.VERBOSE,
 )
-_NEVER_A_WORD = re.compile(r"(?i)query|target|synonym|hakusana|kohdesana|(word|sana|w|synonym|synonyymi)[ _]?\d")
+NEVER_A_WORD = re.compile(r"(?i)query|target|synonym|hakusana|kohdesana|(word|sana|w|synonym|synonyymi)[ _]?\d")
+"""Names that no one would mean as a test word, unlike `sana` or `lähde`."""
 _PLACE = re.compile(
     r"""(?ix) (?:
       (?<! \d ) (?<! \d[-–] ) \d\d?     # word2, but not the scale 0-10
@@ -80,11 +81,6 @@ def kind_of(name: str) -> str:
 def may_be_name(cell: str) -> bool:
     """Whether a cell names a column in some files, though it is a test word in others."""
     return is_usual(cell) or bool(_AS_OFTEN_WORDS.fullmatch(cell.lower()))
-
-
-def is_only_name(cell: str) -> bool:
-    """Whether no one would mean the cell as a test word, unlike `sana` or `lähde`."""
-    return bool(_NEVER_A_WORD.fullmatch(cell))
 
 
 def place_of(name: str) -> str:

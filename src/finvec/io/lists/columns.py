@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from finvec.errors import FinvecError
 from finvec.io.lists.column_names import Role, role_of
-from finvec.io.lists.headers import NUMBER, Table
+from finvec.io.lists.sheets import NUMBER, Sheet
 from finvec.io.notes import Note
 
 LARGEST_USUAL_SCORE = 100
@@ -31,20 +32,23 @@ def to_number(cell: str) -> float:
 
 
 @dataclass(eq=False)
-class Column:
+class ListColumn:
+    """A column of a list. `role` is what its name says that it holds."""
+
     index: int
     name: str
     role: Role | None
     cells: list[str]
     """The cells that are not empty."""
 
-    def __str__(self) -> str:
-        return str(self.label)
-
     @property
     def label(self) -> str:
         """What a note calls the column."""
         return f"'{self.name}'" if self.name else Note.of("column", "column {number}", number=self.index + 1)
+
+    @property
+    def is_target(self) -> bool:
+        return self.role in ("target", "targets")
 
     @cached_property
     def numbers(self) -> list[float]:
@@ -62,11 +66,11 @@ class Column:
 
     @property
     def holds_word_classes(self) -> bool:
-        return all(map(_WORD_CLASS.fullmatch, self.cells))
+        return self.role is None and all(map(_WORD_CLASS.fullmatch, self.cells))
 
     @property
-    def holds_whole_numbers(self) -> bool:
-        return all(number.is_integer() for number in self.numbers)
+    def holds_decimals(self) -> bool:
+        return self.holds_numbers and not all(number.is_integer() for number in self.numbers)
 
     @cached_property
     def counts_rows(self) -> bool:
@@ -83,22 +87,36 @@ class Column:
         """Whether the numbers are more like frequencies or row numbers than ratings."""
         if self.counts_rows and len(self.cells) > LONGEST_SCALE:
             return True
-        return self.holds_whole_numbers and max(self.numbers, default=0) > LARGEST_USUAL_SCORE
+        return not self.holds_decimals and max(self.numbers, default=0) > LARGEST_USUAL_SCORE
 
 
-def find_columns(table: Table) -> list[Column]:
+def find_columns(sheet: Sheet) -> list[ListColumn]:
     """Every column that has a name or a cell."""
-    names = table.header.cells if table.header else []
+    names = sheet.header.cells if sheet.header else []
     cells = defaultdict(list)
-    for row in table.body:
+    for row in sheet.rows:
         for index, cell in enumerate(row.cells):
             if cell:
                 cells[index].append(cell)
-    columns: list[Column] = []
+    columns: list[ListColumn] = []
     for index in sorted({*cells, *(index for index, name in enumerate(names) if name)}):
         name = names[index] if index < len(names) else ""
         role = role_of(name)
         if not name and columns and columns[-1].role == "targets":
             role = "targets"  # one plural name above several columns
-        columns.append(Column(index, name, role, cells[index]))
+        columns.append(ListColumn(index, name, role, cells[index]))
     return columns
+
+
+def pick_column(sheet: Sheet, columns: list[ListColumn], wanted: str) -> ListColumn:
+    """The column that the user means by a name, or by a number from 1."""
+    if wanted.isdecimal():
+        found = [column for column in columns if column.index + 1 == int(wanted)]
+    else:
+        found = [column for column in columns if column.name.lower() == wanted.lower()]
+    if len(found) > 1:
+        raise FinvecError(f"{sheet.path}: {len(found)} columns are named '{wanted}'. Give `columns` as numbers.")
+    if not found:
+        numbers = ", ".join(str(column.index + 1) for column in columns)
+        raise FinvecError(f"{sheet.path}: `columns` names column {wanted}, but the columns with content are {numbers}")
+    return found[0]

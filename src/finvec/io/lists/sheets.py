@@ -5,18 +5,19 @@ import datetime
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from finvec.errors import FinvecError
 from finvec.io.decoding import LARGEST_FILE_MB, normalize, read_typed_text
 from finvec.io.files import reading
-from finvec.io.lists.column_names import is_only_name, is_usual
+from finvec.io.lists.column_names import NEVER_A_WORD, is_usual
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 MOST_COLUMNS = 1000
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".json", ".jsonl")
+NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _QUOTES = "\"“”„'‘’"
 _SECTION = re.compile(r"(?:-+>|:\s)\s*(.+)")
 _COMMENT_OR_SECTION = re.compile(r'\s*"?(#|: |-+>)')
@@ -27,10 +28,15 @@ _MARK = re.compile(r"[;|]|(?<!\d),|,(?!\d)")
 
 
 class Row(NamedTuple):
+    """A row of a sheet, without the empty cells at its end."""
+
     line: int
     cells: list[str]
     section: str | None = None
     """What the nearest `: name` or `---> name` line above calls it."""
+
+    def __str__(self) -> str:
+        return " ".join(self.filled)
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -39,12 +45,27 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def has_number(self) -> bool:
+        return any(map(NUMBER.fullmatch, self.cells))
+
 
 class Sheet(NamedTuple):
+    """The rows of a list. `headers.split_header` moves its titles and header out of `rows`."""
+
     path: Path
     rows: list[Row]
     spaced: bool
     """Whether spaces separate the cells, so that a phrase looks like several of them."""
+    titles: Sequence[Row] = ()
+    header: Row | None = None
+
+    def usual_width(self) -> int:
+        """The number of cells that most rows fill. In a tie the later rows decide, since the first may be a title."""
+        return Counter(len(row.filled) for row in reversed(self.rows)).most_common(1)[0][0]
+
+    def error(self, row: Row, cause: str) -> FinvecError:
+        return FinvecError(f"{self.path}:{row.line}: {cause}")
 
 
 def _tidy(cell: str) -> str:
@@ -170,7 +191,7 @@ def _uncomment_header(rows: list[Row]) -> list[Row]:
         return rows
     comment, item = rows[first_item - 1 : first_item + 1]
     names = [name for cell in comment.cells if (name := cell.lstrip("# "))]
-    is_header = len(names) == len(item.cells) and all(map(is_usual, names)) and any(map(is_only_name, names))
+    is_header = len(names) == len(item.cells) and all(map(is_usual, names)) and any(map(NEVER_A_WORD.fullmatch, names))
     if is_header and not all(map(is_usual, item.cells)):
         return [Row(comment.line, names), *rows[first_item:]]
     return rows
@@ -181,7 +202,7 @@ def _without_comments(rows: list[Row]) -> Iterator[Row]:
     section = None
     for row, following in zip(rows, [*rows[1:], None]):
         first = row.filled[0]
-        heading = _SECTION.match(" ".join(row.filled))
+        heading = _SECTION.match(str(row))
         if heading:
             name = heading[1].lower()
             section = name.split()[0].strip(",:;") if first.startswith("-") else name
@@ -198,7 +219,7 @@ def read_sheet(path: Path) -> Sheet:
     rows = list(_without_comments(_uncomment_header([row for row in sheet.rows if row.cells])))
     for row in rows:
         if len(row.cells) > MOST_COLUMNS:
-            raise FinvecError(f"{path}:{row.line}: more than the limit of {MOST_COLUMNS:,} columns")
+            raise sheet.error(row, f"more than the limit of {MOST_COLUMNS:,} columns")
     return sheet._replace(rows=rows)
 
 
