@@ -9,7 +9,7 @@ from conftest import make_corpus
 
 import finvec
 from finvec.config.schema.reading import Reading
-from finvec.corpus.articles import Summary
+from finvec.corpus.articles import ExtractionSummary
 from finvec.corpus.extract import extract
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.report.texts import texts_in
@@ -35,7 +35,7 @@ def test_files_with_plain_notes_still_open(tmp_path):
     corpus.stats_file.write_text(json.dumps(stats))
     assert list(map(texts_in("fi").message, corpus.stats.notes)) == ["an old note"]
     assert not corpus.stats.options.tokenized
-    assert Summary.model_validate({"pages": {}, "notes": ["an old note"]}).notes == ["an old note"]
+    assert ExtractionSummary.model_validate({"pages": {}, "notes": ["an old note"]}).notes == ["an old note"]
 
 
 def test_every_note_has_a_translation_that_uses_only_its_values():

@@ -62,7 +62,7 @@ class Article(NamedTuple):
         return cls(**json.loads(line))
 
 
-class Summary(BaseModel):
+class ExtractionSummary(BaseModel):
     """What reading did. It names no file, since files with the same content share it."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -92,10 +92,10 @@ class Articles:
         return self.folder / "summary.json"
 
     @property
-    def summary(self) -> Summary:
-        return Summary.model_validate(read_json(self.summary_file))
+    def summary(self) -> ExtractionSummary:
+        return ExtractionSummary.model_validate(read_json(self.summary_file))
 
-    def write_summary(self, summary: Summary) -> None:
+    def write_summary(self, summary: ExtractionSummary) -> None:
         write_json(self.summary_file, summary.model_dump(mode="json"))
 
     def documents(self, on_read: Callable[[int], object] | None = None) -> Iterator[Article]:

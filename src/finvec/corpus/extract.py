@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from finvec.config.schema.reading import Format, Reading
-from finvec.corpus.articles import Article, Articles, Summary
+from finvec.corpus.articles import Article, Articles, ExtractionSummary
 from finvec.corpus.mending import mend
 from finvec.corpus.readers.conll import read_conll
 from finvec.corpus.readers.document import NAMED_FILES, Document, ReadingLog
@@ -17,7 +17,7 @@ from finvec.corpus.readers.records import read_json
 from finvec.corpus.readers.tables import read_table
 from finvec.corpus.readers.text import read_text
 from finvec.corpus.readers.vrt import read_vrt
-from finvec.corpus.readers.where import Selection
+from finvec.corpus.readers.where import WhereFilter
 from finvec.corpus.readers.wikiextractor import read_wikiextractor
 from finvec.errors import EmptyCorpusError, FinvecError
 from finvec.io.archives import Archive, open_archive
@@ -52,7 +52,7 @@ class _Extraction:
 
     def __init__(self, files: Sequence[Path], reading: Reading, language: str | None, workers: int) -> None:
         self.files, self.reading, self.language, self.workers = files, reading, language, workers
-        self.selection = Selection(reading.where)
+        self.where = WhereFilter(reading.where)
         self.pages = Counter[str]()
         self.skipped: list[Skipped] = []
         self.log = ReadingLog()
@@ -70,9 +70,9 @@ class _Extraction:
             cause = "no text matches `where`" if self.pages["not selected"] else "it holds no text"
             raise EmptyCorpusError(f"{name_files(self.files)}: the corpus is empty: {cause}")
 
-    def summary(self) -> Summary:
+    def summary(self) -> ExtractionSummary:
         skipped = list(dict.fromkeys(self.skipped))
-        return Summary(pages=self.pages, skipped=skipped, notes=self.log.notes(), mended=+self.log.mended)
+        return ExtractionSummary(pages=self.pages, skipped=skipped, notes=self.log.notes(), mended=+self.log.mended)
 
     def _read_all(self, sources: Sequence[Source], depth: int) -> Iterator[Batch]:
         """Every file's format is checked before any is read, so that a stray PDF does not stop an hour's work."""
@@ -116,7 +116,7 @@ class _Extraction:
             attributes = {key.strip().lower(): value for key, value in document.attributes.items()}
             keys.update(attributes)
             size += len(document.text) + 1
-            if not self.selection.keeps(attributes):
+            if not self.where.keeps(attributes):
                 counts["not selected"] += 1
             elif (mended := self._mended(document)).text.strip():
                 counts["kept"] += 1
@@ -126,7 +126,7 @@ class _Extraction:
             if size > BATCH_BYTES:
                 yield Batch("".join(lines).encode(errors="replace"), counts, size)
                 lines, counts, size = [], Counter(), 0
-        unknown = sorted(self.selection.patterns.keys() - keys)
+        unknown = sorted(self.where.patterns.keys() - keys)
         if unknown and number:
             known = ", ".join(sorted(keys)) or "none"
             raise FinvecError(f"{source}: `where` asks for '{unknown[0]}', but the texts' attributes are: {known}")

@@ -25,7 +25,7 @@ class _File:
 
 
 @dataclass(frozen=True)
-class Names:
+class DroppedNames:
     """The names that mark a link, a page or a section as one to drop. None of them is ever written into a corpus."""
 
     hidden_namespaces: list[str]
@@ -57,10 +57,10 @@ def _by_single_name(table: dict[str, str]) -> dict[str, str]:
     return {name.strip(): text for names, text in table.items() for name in names.split(", ")}
 
 
-def wiki_names() -> Names:
+def wiki_names() -> DroppedNames:
     """The names of every language, since pages are translated in part and an export may name the wrong language."""
     files = [_read(path) for path in sorted(FOLDER.glob("*.toml"))]
-    return Names(
+    return DroppedNames(
         hidden_namespaces=[name for file in files for name in file.hidden_namespaces],
         redirects=[name for file in files for name in file.redirects],
         closing_sections=[name for file in files for name in file.closing_sections],

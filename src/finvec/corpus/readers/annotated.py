@@ -14,7 +14,7 @@ MOST_TOKENS = LONGEST_DOCUMENT // 8
 _SEAM = re.compile(r"(?<=[^\s#|])[#|](?=[^\s#|])")
 
 
-class Columns(NamedTuple):
+class TokenColumns(NamedTuple):
     """Where a token's line has its word and its lemma."""
 
     names: Sequence[str]
@@ -22,7 +22,7 @@ class Columns(NamedTuple):
     lemma: int | None
 
     @classmethod
-    def named(cls, names: Sequence[str], source: Source) -> "Columns":
+    def named(cls, names: Sequence[str], source: Source) -> "TokenColumns":
         """The columns that a header or `columns` names. In VRT a slash after a name marks a set."""
         names = [name.lower().rstrip("/") for name in names]
         words = [names.index(name) for name in ("word", "form") if name in names]
@@ -58,7 +58,7 @@ def _close_seams(lemma: str, word: str) -> str:
 
 
 @dataclass
-class Tokens:
+class TokenBuffer:
     """The words and lemmas of the document that is being read."""
 
     words: list[str] = field(default_factory=list)

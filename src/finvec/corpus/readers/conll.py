@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from finvec.config.schema.reading import Reading
-from finvec.corpus.readers.annotated import Columns, Tokens
+from finvec.corpus.readers.annotated import TokenBuffer, TokenColumns
 from finvec.corpus.readers.document import Document, ReadingLog
 from finvec.errors import FinvecError
 from finvec.io.streams import Source
@@ -19,8 +19,8 @@ class _ConllReader:
 
     def __init__(self, source: Source, reading: Reading) -> None:
         self.source, self.reading = source, reading
-        self.columns = Columns.named(reading.columns or CONLLU_COLUMNS, source)
-        self.tokens = Tokens()
+        self.columns = TokenColumns.named(reading.columns or CONLLU_COLUMNS, source)
+        self.tokens = TokenBuffer()
         self.attributes: dict[str, str] = {}
         self.marks_documents = False
         self.fused_until = 0
@@ -54,7 +54,7 @@ class _ConllReader:
             self.marks_documents, self.attributes = True, {}
         is_already_set = self.marks_documents and key in self.attributes
         if key == "global.columns":
-            self.columns = Columns.named(self.reading.columns or value.split(), self.source)
+            self.columns = TokenColumns.named(self.reading.columns or value.split(), self.source)
         elif key not in ("text", "newpar") and not is_already_set:
             self.attributes[key.removeprefix("newdoc ").removeprefix("meta::")] = value
 

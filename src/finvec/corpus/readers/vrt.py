@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from finvec.config.schema.reading import Reading
-from finvec.corpus.readers.annotated import Columns, Tokens
+from finvec.corpus.readers.annotated import TokenBuffer, TokenColumns
 from finvec.corpus.readers.document import Document, ReadingLog
 from finvec.io.notes import Note
 from finvec.io.streams import Source
@@ -32,7 +32,7 @@ _NO_END_TAG = Note.of("no_end_tag", "the last text has no end tag, so the file m
 _SEVERAL_LEMMAS = Note.of("several_lemmas", "of a token's several lemmas, the first is used")
 
 
-def _unnamed_columns(source: Source, reading: Reading, log: ReadingLog) -> Columns:
+def _unnamed_columns(source: Source, reading: Reading, log: ReadingLog) -> TokenColumns:
     """The columns of a file with no header. VRT puts the word first, after any columns that number every token."""
     word = None
     with source.text(reading.encoding) as file:
@@ -46,11 +46,11 @@ def _unnamed_columns(source: Source, reading: Reading, log: ReadingLog) -> Colum
                 if word == 0:
                     break
     if word is None:
-        return Columns(["word"], 0, None)
+        return TokenColumns(["word"], 0, None)
     english = "no header names the columns, so column {number} is read as the word; for lemmas, set `columns`"
     log.note(source, Note.of("unnamed_columns", english, number=word + 1))
     names = [*["number"] * word, "word"] if word else ["word", "annotation"]
-    return Columns(names, word, None)
+    return TokenColumns(names, word, None)
 
 
 class _VrtReader:
@@ -58,8 +58,8 @@ class _VrtReader:
 
     def __init__(self, source: Source, reading: Reading, log: ReadingLog) -> None:
         self.source, self.reading, self.log = source, reading, log
-        self.columns = Columns.named(reading.columns, source) if reading.columns else None
-        self.tokens = Tokens()
+        self.columns = TokenColumns.named(reading.columns, source) if reading.columns else None
+        self.tokens = TokenBuffer()
         self.open_documents: dict[str, dict[str, str]] = {}
         """The attributes of each document tag that is open, as a `<text>` may stand in a `<file>`."""
         self.in_paragraph = self.in_sentence = False
@@ -83,7 +83,7 @@ class _VrtReader:
         if not tag["name"]:
             header = HEADER.match(tag[0])
             if header and not self.reading.columns:
-                self.columns = Columns.named(header[1].split(), self.source)
+                self.columns = TokenColumns.named(header[1].split(), self.source)
             return
         self.has_tags = True
         name, is_start = tag["name"].lower(), not tag["end"]

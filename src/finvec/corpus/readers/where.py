@@ -29,7 +29,7 @@ def _is_match(text: str, pattern: str) -> bool:
     return text == pattern or fnmatchcase(text, pattern)
 
 
-class Selection:
+class WhereFilter:
     """The `where` of a corpus: a document is kept if each named attribute matches one of its values."""
 
     def __init__(self, where: Mapping[str, Sequence[str]]) -> None:

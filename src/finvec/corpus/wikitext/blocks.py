@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from finvec.corpus.wikitext.gaps import GAP
 from finvec.corpus.wikitext.inline import keep_apostrophe
 from finvec.corpus.wikitext.tables import Tables
-from finvec.languages import Names
+from finvec.languages import DroppedNames
 
 _MAIN_LEVEL = 2
 """The level of == Heading ==."""
@@ -29,7 +29,7 @@ _NAMESPACE_LINKS = re.compile(
 class Blocks:
     """Finds the paragraphs of a page. `read_title` turns a heading's markup into plain text."""
 
-    def __init__(self, names: Names, read_title: Callable[[str], str]) -> None:
+    def __init__(self, names: DroppedNames, read_title: Callable[[str], str]) -> None:
         self._read_title = read_title
         self._closing_sections = frozenset(names.closing_sections)
         separators = [", ", *(f" {re.escape(word)} " for word in names.conjunctions)]
