@@ -8,6 +8,8 @@ from finvec.errors import FinvecError
 
 FOLDER = Path(__file__).parent
 _COMMON = FOLDER / "common.toml"
+_NAMES_ON_EVERY_WIKI = [_COMMON, FOLDER / "en.toml", FOLDER / "fi.toml"]
+"""Pages are translated in part, and an export may name the wrong language, so these files' names count everywhere."""
 _LANGUAGE_OF_WIKI = {"simple": "en"}
 
 
@@ -57,9 +59,20 @@ def _by_single_name(table: dict[str, str]) -> dict[str, str]:
     return {name.strip(): text for names, text in table.items() for name in names.split(", ")}
 
 
-def wiki_names() -> DroppedNames:
-    """The names of every language, since pages are translated in part and an export may name the wrong language."""
-    files = [_read(path) for path in sorted(FOLDER.glob("*.toml"))]
+def _own_file(language: str) -> Path | None:
+    code = language.lower().partition("-")[0]  # en-GB is English
+    return {path.stem: path for path in FOLDER.glob("*.toml")}.get(_LANGUAGE_OF_WIKI.get(code, code))
+
+
+def files_for(language: str) -> list[Path]:
+    """The files on which the cleaning of a wiki in `language` depends."""
+    own = _own_file(language)
+    return sorted({*_NAMES_ON_EVERY_WIKI, *([own] if own else [])})
+
+
+def wiki_names(language: str) -> DroppedNames:
+    """The names of what is dropped from a wiki in `language`."""
+    files = [_read(path) for path in files_for(language)]
     return DroppedNames(
         hidden_namespaces=[name for file in files for name in file.hidden_namespaces],
         redirects=[name for file in files for name in file.redirects],
@@ -70,8 +83,7 @@ def wiki_names() -> DroppedNames:
 
 def wiki_wording(language: str) -> Wording:
     """The wording of `language` over that of common.toml, which has no words. No other language has a say."""
-    code = language.lower().partition("-")[0]  # en-GB is English
-    path = {path.stem: path for path in FOLDER.glob("*.toml")}.get(_LANGUAGE_OF_WIKI.get(code, code))
+    path = _own_file(language)
     common = _read(_COMMON)
     own = _read(path) if path else _File()
     return Wording(

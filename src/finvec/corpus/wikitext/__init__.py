@@ -37,7 +37,7 @@ class Cleaner:
     """The four passes, set up for one wiki."""
 
     def __init__(self, site: Site) -> None:
-        names = wiki_names()
+        names = wiki_names(site.language)
         own_namespaces = [name for name, number in site.namespaces if number in (_FILE_NAMESPACE, _CATEGORY_NAMESPACE)]
         self._redirects = tuple(names.redirects)
         self._templates = Templates(wiki_wording(site.language))
