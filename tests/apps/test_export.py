@@ -14,6 +14,8 @@ from typer.testing import CliRunner
 from finvec import FinvecError, load
 from finvec.apps.export import export
 from finvec.cli import app
+from finvec.config.schema.tokens import TokenOptions
+from finvec.vectors.card import Card
 from finvec.vectors.geometry import unit
 from finvec.vectors.model import Vectors
 
@@ -73,7 +75,7 @@ def test_a_file_is_what_its_name_says(tmp_path, name, unpack, kind):
     np.testing.assert_array_equal(open_in_gensim(tmp_path / "unpacked", kind).vectors, model.matrix)
 
 
-@pytest.mark.parametrize("name", ["m.zip", "m.vec.tar.gz", "m.npy", "m.csv.gz"])
+@pytest.mark.parametrize("name", ["m.zip", "m.vec.tar.gz", "m.npy", "m.json.gz"])
 def test_a_name_that_promises_another_format_is_refused(tmp_path, name):
     with pytest.raises(FinvecError, match="writes no"):
         export(load(LEMMA_MODEL), tmp_path / name)
@@ -135,6 +137,27 @@ def test_a_spacy_pipeline_answers_for_forms_and_capitals(tmp_path):
         np.testing.assert_array_equal(nlp(form.capitalize())[0].vector, model[lemma])
     keys, _, _ = nlp.vocab.vectors.most_similar(model[["koira"]], n=len(model.words))
     assert {nlp.vocab.strings[key] for key in keys[0]} == set(model.words)
+
+
+@pytest.mark.parametrize("hyphens", ["keep", "split"])
+def test_a_spacy_pipeline_reads_text_as_the_corpus_was_read(tmp_path, hyphens):
+    spacy = pytest.importorskip("spacy")
+    words = ["voida", "voi", "eu", "itä-suomi", "itä", "suomi"]
+    model = Vectors(words, np.eye(6), Card(tokens=TokenOptions(lemmas=True, hyphens=hyphens)))
+    model.read_forms = lambda: {"voi": "voida", "voita": "voi", "itä-suomen": "itä-suomi", "suomen": "suomi"}
+    export(model, tmp_path / "nlp", "spacy")
+    tokens = spacy.load(tmp_path / "nlp")("Voi, EU voi VOITA Itä-Suomen")
+    compound = ["itä-suomi"] if hyphens == "keep" else ["itä", "suomi"]
+    read = [words[token.vector.argmax()] for token in tokens if token.has_vector]
+    assert read == ["voida", "eu", "voida", "voi", *compound]
+
+
+@pytest.mark.parametrize("kind", ["text", "gensim"])
+def test_forms_are_read_as_in_the_corpus_even_if_spelt_like_a_lemma(tmp_path, kind):
+    model = Vectors(["voida", "voi"], np.eye(2), Card(tokens=TokenOptions(lemmas=True)))
+    model.read_forms = lambda: {"voi": "voida", "voita": "voi"}
+    keyed = open_in_gensim(export(model, tmp_path, kind, forms=True)[0], kind)
+    assert keyed[["voi", "voita"]].tolist() == [[1, 0], [0, 1]]
 
 
 def test_without_spacy_the_message_names_the_extra(tmp_path, monkeypatch):

@@ -124,3 +124,17 @@ def test_a_word_map_keeps_the_distances_of_points_on_a_plane():
     assert words == list("abcd")
     np.testing.assert_allclose(np.abs(places), [[2, 0], [2, 0], [0, 1], [0, 1]], atol=1e-9)
     np.testing.assert_allclose(variance, [0.8, 0.2])
+
+
+def test_close_spellings_mend_missing_dots_and_keep_most_of_the_word():
+    words = ["ja", "ei", "se", "pouta", "porta", "posta", "polta", "poika", "poyka", "pöytä", "päämäärä"]
+    model = Vectors(words, np.eye(len(words)))
+    assert [model.lookup(word).close[:1] for word in ("poyta", "paamaara", "123")] == [("pöytä",), ("päämäärä",), ()]
+
+
+def test_a_row_of_zeros_is_an_unknown_word(tmp_path, caplog):
+    rows = {"koira": (1, 0), "auto": (0, 0), "kissa": (-1, 1)}
+    from_file = load(write_vectors(tmp_path / "a.vec", rows))
+    assert from_file.words == ["koira", "kissa"] and "all zeros: 1, such as 'auto'" in caplog.text
+    for model in (from_file, Vectors(list(rows), np.array(list(rows.values()), np.float32))):
+        assert "auto" not in model and model.find("auto") == (None, None) and model.lookup("auto").how == "unknown"

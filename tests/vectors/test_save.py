@@ -1,9 +1,10 @@
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, call
 
 from finvec import FinvecError, load
 from finvec.vectors.model import Vectors
@@ -81,3 +82,31 @@ def test_a_damaged_model_is_named(tmp_path, name, content):
     (shutil.copytree(LEMMA_MODEL, tmp_path / "m") / name).write_text(content)
     with pytest.raises(FinvecError, match="damaged"):
         load(tmp_path / "m").similar("koirien")
+
+
+KILLED_SAVE = """
+import os, sys, finvec
+
+def die(event, _):
+    if event == "os.rename" and next(renames, None) is None:
+        os._exit(9)
+
+model = finvec.load(sys.argv[1])
+for count in range(100):
+    folder = os.path.join(sys.argv[2], str(count))
+    type(model)(["a", "b"], model.matrix[:2]).save(folder)
+    if not os.fork():
+        renames = iter(range(count))
+        sys.addaudithook(die)
+        model.save(folder, replace=True)
+        os._exit(0)
+    if not os.wait()[1]:
+        break
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the test forks")
+def test_a_save_that_is_killed_at_any_move_leaves_a_whole_model(tmp_path):
+    call(sys.executable, "-c", KILLED_SAVE, LEMMA_MODEL, tmp_path)
+    left = [load(tmp_path / str(count)).words for count in range(len(list(tmp_path.iterdir())))]
+    assert len(left) > 10 and left[:-1] == [["a", "b"]] * (len(left) - 1) and left[-1] == load(LEMMA_MODEL).words

@@ -1,4 +1,5 @@
 import gzip
+import struct
 import zipfile
 
 import numpy as np
@@ -8,8 +9,10 @@ from gensim.models.fasttext import load_facebook_vectors
 from gensim.test.utils import datapath
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from finvec import FinvecError, load
+from finvec.cli import app
 from finvec.vectors.formats.foreign import open_vectors
 
 TOY = {"koira": [1, 0.5], "yö": [-0.25, 2], "tälli": [0, 1], "tölli": [3, 0.125]}
@@ -148,7 +151,7 @@ def test_a_word_with_a_space_stops_a_binary_file(tmp_path, phrase, end):
 @given(
     st.dictionaries(
         st.text("aö1#€-", min_size=1),
-        st.lists(st.floats(-100, 100, width=32), min_size=2, max_size=2),
+        st.lists(st.floats(-100, 100, width=32), min_size=2, max_size=2).filter(any),
         min_size=1,
     ),
     st.sampled_from([b"", b"\n"]),
@@ -190,3 +193,20 @@ def test_the_vectors_of_a_zip_are_found(tmp_path):
 def test_a_tables_labels_do_not_become_words(tmp_path, content, cause):
     with pytest.raises(FinvecError, match=cause):
         read(tmp_path, content.encode())
+
+
+def test_florets_files_are_named_with_a_way_on(tmp_path):
+    table = b"500 2 3 5 2 2166136261 < >\n0 0.1 0.2\n1 0.3 0.4\n"
+    binary = struct.pack(
+        "<16id3i2q", 793712314, 12, 8, 5, 1, 5, 5, 1, 2, 1, 500, 3, 5, 2, 2, 100, 1e-4, 9, 9, 0, 99, -1
+    )
+    for content in (table, binary):
+        with pytest.raises(FinvecError, match=r"floret's .*Use the \.vec file"):
+            read(tmp_path, content)
+
+
+def test_the_advice_for_an_init_file_in_latin_1_works(tmp_path):
+    with pytest.raises(FinvecError, match=r"For `init`.*finvec export FILE copy\.vec --encoding cp1252"):
+        read(tmp_path, as_text(TOY).encode("latin-1"))
+    CliRunner().invoke(app, ["export", str(tmp_path / "v"), str(tmp_path / "copy.vec"), "--encoding", "cp1252"])
+    assert load(tmp_path / "copy.vec").words == list(TOY)

@@ -213,22 +213,22 @@ class Lexicon:
             row = self.row(word)
         return Lookup(asked, word, "unknown" if row is None else "lemma", row)
 
-    def close_spellings(self, *spellings: str) -> tuple[str, ...]:
-        """The words within a few edits of any of `spellings`, the nearest first. Typing a for ä counts as no edit."""
+    def spelt_like(self, spelling: str, most_edits: int, limit: int) -> list[tuple[int, int]]:
+        """The edits and the row of the words nearest in spelling. Case, and a for ä or o for ö, count as no edit."""
         from rapidfuzz import distance, process
 
+        typed, words = _without_dots(spelling), self._words_without_dots
+        matches = process.extract(typed, words, scorer=distance.OSA.distance, score_cutoff=most_edits, limit=limit)
+        return [(edits, row) for _, edits, row in matches]
+
+    def close_spellings(self, *spellings: str) -> tuple[str, ...]:
+        """The words within a few edits of any of `spellings`, the nearest first."""
         found = []
-        for spelling in dict.fromkeys(spellings):
+        for spelling in filter(None, set(spellings)):
             most_edits = min(MOST_EDITS, (len(spelling) - 1) // 2)  # so that over half of the word is kept
-            matches = process.extract(
-                _without_dots(spelling),
-                self._words_without_dots,
-                scorer=distance.OSA.distance,
-                score_cutoff=max(most_edits, 0),
-                limit=CLOSE_SPELLINGS,
-            )
-            found += [(edits, row) for _, edits, row in matches if self.words[row] != spelling]
-        return tuple(dict.fromkeys(self.words[row] for _, row in sorted(found)))[:CLOSE_SPELLINGS]
+            found += self.spelt_like(spelling, most_edits, CLOSE_SPELLINGS)
+        close = dict.fromkeys(self.words[row] for _, row in sorted(found))
+        return tuple(word for word in close if word not in spellings)[:CLOSE_SPELLINGS]
 
     def as_token(self, asked: str) -> str:
         """The word as the corpus would have written it. Several words are joined if the model has that phrase."""

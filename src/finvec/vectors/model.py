@@ -94,7 +94,8 @@ class Vectors(StoredVectors):
         """The row of exactly this word."""
         return self.lexicon.row(word)
 
-    def _count(self, row: int | None) -> int | None:
+    def count_of(self, row: int | None) -> int | None:
+        """How often the word in a row occurred, if the model has counts."""
         return None if row is None or self.counts is None else int(self.counts[row])
 
     # From words to vectors
@@ -123,7 +124,7 @@ class Vectors(StoredVectors):
             close = self.lexicon.close_spellings(found.word, self.lexicon.as_token(word)) if suggest else ()
             return replace(found, how="unknown" if vector is None else "ngrams", row=None, close=close)
         read_as = None if found.how == "lemma" else self.lexicon.corpus_lemma(found.word)
-        return replace(found, count=self._count(row), read_as=read_as)
+        return replace(found, count=self.count_of(row), read_as=read_as)
 
     def _row_and_vector(self, found: Lookup) -> tuple[int | None, np.ndarray | None]:
         """A row of zeros has no direction, so its word counts as unknown."""
@@ -151,7 +152,8 @@ class Vectors(StoredVectors):
 
     def _warn_of(self, words: Iterable[str]) -> None:
         """Tell the caller of a public method of words that are absent or rare, or that the corpus read otherwise."""
-        for found in map(self.lookup, dict.fromkeys(words)):
+        for word in dict.fromkeys(words):
+            found = self.lookup(word, suggest=False)
             for caution in found.notes if found.row is None else found.cautions:
                 warnings.warn(caution, stacklevel=3)
 
@@ -178,7 +180,7 @@ class Vectors(StoredVectors):
         if top < 1:
             raise FinvecError(f"top is {top}. Allowed: 1 or more.")
         found = self.candidates.nearest(unit(vector.astype(np.float32)), top, without)
-        return [Neighbour(self.words[row], score, self._count(row)) for row, score in found]
+        return [Neighbour(self.words[row], score, self.count_of(row)) for row, score in found]
 
     def cosine(self, neighbour: Neighbour) -> float:
         """A neighbour's score without the hubness correction."""
@@ -258,7 +260,7 @@ class Vectors(StoredVectors):
         placed = np.reshape([unknown if vector is None else vector for _, vector in found], (-1, len(unknown)))
         firsts, seconds = (np.array([self._require(word)[1] for word in pole]) for pole in zip(*pairs))
         scores = axis_scores(firsts, seconds, placed)
-        counts = pd.array([self._count(row) for row, _ in found], "Int64")
+        counts = pd.array([self.count_of(row) for row, _ in found], "Int64")
         table = pd.DataFrame({"word": words, **scores._asdict(), "count": counts})
         if warn:
             self._warn_of(word for pair in pairs for word in pair)

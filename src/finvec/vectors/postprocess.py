@@ -28,6 +28,20 @@ def _hub_scores(vectors: Vectors) -> np.ndarray:
     return np.array(means, np.float32)
 
 
+def _without_zero_rows(trained: Vectors) -> Vectors:
+    """A word that never had a context is all zeros in a model of counts. Centring would give it a direction."""
+    rows = np.flatnonzero(trained.matrix.any(axis=1))
+    if len(rows) in (0, len(trained.words)):
+        return trained
+    return replace(
+        trained,
+        words=[trained.words[row] for row in rows],
+        matrix=trained.matrix[rows],
+        counts=None if trained.counts is None else trained.counts[rows],
+        context=None if trained.context is None else trained.context[rows],
+    )
+
+
 def _centred(trained: Vectors, candidates: int | None) -> Vectors:
     matrix = unit(trained.matrix)
     mean = matrix[:candidates].mean(0, dtype=np.float64).astype(np.float32)
@@ -98,6 +112,7 @@ def _penalty(vectors: Vectors, options: Postprocessing) -> np.ndarray:
 
 def postprocess(parts: Sequence[Vectors], options: Postprocessing) -> Vectors:
     """The model made of one trained part, or of two that are joined."""
+    parts = [_without_zero_rows(part) for part in parts]
     if options.center:
         parts = [_centred(part, options.candidates) for part in parts]
     vectors = _joined(parts) if len(parts) > 1 else parts[0]

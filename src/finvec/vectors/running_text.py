@@ -4,11 +4,13 @@ A typed query means the dictionary form, so `voi` is butter. In a sentence it is
 which is voida: that is the vector which such sentences trained.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
 import regex
 
+from finvec.corpus.mending import mend
 from finvec.corpus.tokens.tokenizer import sentences
 from finvec.io.decoding import normalize
 from finvec.vectors.lookup import WRITTEN_WORD, Lexicon
@@ -27,6 +29,8 @@ class TextReader:
 
     def __call__(self, text: str) -> list[str]:
         """The text's words in order, known to the model or not, with its phrases joined."""
+        if not self.lexicon.tokenizer.tokenized:
+            text = mend(text, Counter())
         words = []
         for tokens in self._lines(text):
             words += self._join_phrases([self.word(token) for token in tokens])

@@ -9,6 +9,7 @@ import numpy as np
 from finvec.progress import progress
 from finvec.vectors.formats.file_parts import (
     FLOAT_BYTES,
+    FLORET_ADVICE,
     KEEP_BYTES,
     MOST_DIMENSIONS,
     UTF_8,
@@ -31,6 +32,8 @@ FASTTEXT_MATRIX = struct.Struct("<?2q")
 """Whether the matrix is quantized; its rows and columns."""
 _OLD_HEADER = struct.Struct("<8i")
 """Before May 2017 a file had no magic number or version, and began with dim."""
+_FLORET_SETTINGS = struct.Struct("<52x2i")
+"""floret has fastText's magic number, but puts its mode (1 or 2) and its hashes of an n-gram (1 to 4) after maxn."""
 _LONGEST_NGRAM = 100
 _UNKNOWN_KIND = "it is a quantized or unknown kind of fastText model"
 
@@ -42,9 +45,17 @@ def is_old_fasttext(head: bytes) -> bool:
     return 0 < dim <= MOST_DIMENSIONS and loss in (1, 2, 3) and model in (1, 2, 3)
 
 
+def _is_floret(header: bytearray) -> bool:
+    mode, hashes = _FLORET_SETTINGS.unpack_from(header)
+    return mode in (1, 2) and hashes in (1, 2, 3, 4)
+
+
 def read_fasttext(source: Path, file: io.BufferedReader, available: int | None, encoding: str | None) -> Vectors:
     """The words and n-grams of a model. Its output matrix, which comes last, is not read."""
-    header = FASTTEXT_HEADER.unpack(read_exactly(file, FASTTEXT_HEADER.size))
+    start = read_exactly(file, FASTTEXT_HEADER.size)
+    if _is_floret(start):
+        raise UnreadableError(f"it is floret's .bin, which differs from fastText's. {FLORET_ADVICE}")
+    header = FASTTEXT_HEADER.unpack(start)
     dim = header[2]
     buckets, min_n, max_n = header[10:13]
     entries, size, _, _, pruned = header[15:]

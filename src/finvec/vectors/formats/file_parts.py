@@ -16,6 +16,18 @@ _CHUNK_BYTES = 1 << 24
 _FINAL_LETTERS = tuple(letter.encode("cp1252") for letter in "äåé")
 """At the end of a word, these letters of Windows-1252 look like the start of a UTF-8 character."""
 TRUNCATED = "it is truncated: its header promises more than it holds"
+FLORET_ADVICE = (
+    "Use the .vec file that floret writes for the same model, or make a pipeline of its .floret file with "
+    "`spacy init vectors LANGUAGE FILE FOLDER --mode floret` and give the folder as `spacy` of a reference."
+)
+
+
+def encoding_advice(encoding: str) -> str:
+    """What to do with a file that seems to be in `encoding`. A model's `init` has no setting for that."""
+    return (
+        f"Set `encoding` on the reference, or --encoding {encoding}. "
+        f"For `init`, use a copy in UTF-8: finvec export FILE copy.vec --encoding {encoding}"
+    )
 
 
 class UnreadableError(Exception):
@@ -85,7 +97,7 @@ def mend_words(source: Path, words: list[str], encoding: str | None) -> None:
     if encoding is None and len(foreign) > sound:
         raise UnreadableError(
             f"its words are not UTF-8, such as '{foreign[0].decode(errors='backslashreplace')}'. "
-            "Set `encoding` (--encoding), for example to cp1252, or to utf-8 to keep such words as they are."
+            f"Windows and Latin-1 files are cp1252, and utf-8 keeps such words as they are. {encoding_advice('cp1252')}"
         )
     owners = {word: word.encode(errors=KEEP_BYTES) for word in words if "\ufffd" in word}
     for row, word in damaged.items():

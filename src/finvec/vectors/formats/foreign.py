@@ -15,8 +15,8 @@ from finvec.io.streams import Source
 from finvec.progress import log
 from finvec.vectors.card import Card
 from finvec.vectors.formats.fasttext_file import FASTTEXT_MAGIC, is_old_fasttext, read_fasttext
-from finvec.vectors.formats.file_parts import UTF_8, UnreadableError
-from finvec.vectors.formats.word2vec_file import find_layout, read_word2vec
+from finvec.vectors.formats.file_parts import FLORET_ADVICE, UTF_8, UnreadableError, encoding_advice
+from finvec.vectors.formats.word2vec_file import find_shape, read_word2vec
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import END_OF_LINE
 
@@ -29,7 +29,8 @@ _ZIP_MAGIC = b"PK\x03\x04"
 _OTHER_FORMATS = {
     rb"\x80[\x02-\x05]": "a pickle, such as gensim's save() writes, and opening one can run any code. If you trust it, "
     "load it in gensim and write it with save_word2vec_format().",
-    rb"\xff\xfe|\xfe\xff": "UTF-16 text. Set `encoding` to utf-16 (--encoding).",
+    rb"\xff\xfe|\xfe\xff": f"UTF-16 text. {encoding_advice('utf-16')}",
+    rb"(\d+ ){6}\S+ \S+\r?\n": f"floret's table of hashed n-grams, which has no words. {FLORET_ADVICE}",
     rb"\x93NUMPY": "a NumPy array, which has no words.",
     rb"(?s).{257}ustar": "a tar archive. Unpack it first.",
     rb"(?i)\s*<(!doctype|html)": "an HTML page. It may be a server's error page: download the file again.",
@@ -58,12 +59,12 @@ def _choose_member(members: list[Source], encoding: str | None) -> Source:
     fasttext, binary, text = [], [], []
     for member in members:
         head = _head(member)
-        layout = find_layout(head, encoding)
+        shape = find_shape(head, encoding)
         if head.startswith(FASTTEXT_MAGIC):
             fasttext.append(member)
-        elif layout and layout.is_text:
+        elif shape and shape.is_text:
             text.append(member)
-        elif layout:
+        elif shape:
             binary.append(member)
     found = fasttext + binary + text
     if len({member.path.with_suffix("") for member in found}) > 1:
@@ -83,10 +84,10 @@ def _read_source(source: Source, available: int | None, encoding: str | None) ->
         file: io.BufferedReader = io.BufferedReader(unpacked, _BUFFER_BYTES)  # type: ignore[arg-type]
         if head.startswith(FASTTEXT_MAGIC):
             return read_fasttext(source.path, file, available, encoding)
-        layout = find_layout(head, encoding)
-        if layout is None:
+        shape = find_shape(head, encoding)
+        if shape is None:
             raise UnreadableError(_why_unreadable(head))
-        return read_word2vec(source.path, file, layout, available, encoding)
+        return read_word2vec(source.path, file, shape, available, encoding)
 
 
 def _read(path: Path, encoding: str | None) -> Vectors:
@@ -111,11 +112,18 @@ def _codec(encoding: str) -> str:
 
 
 def without_non_words(vectors: Vectors) -> Vectors:
-    """Drop fastText's line-end token and all but the first of repeated words, moving the rows in place."""
-    first_rows = dict(zip(reversed(vectors.words), reversed(range(len(vectors.words)))))
-    if len(first_rows) < len(vectors.words):
-        example = next(word for row, word in enumerate(vectors.words) if first_rows[word] != row)
-        repeats = len(vectors.words) - len(first_rows)
+    """Drop fastText's line-end token, rows of zeros, and all but the first of repeated words, moving rows in place."""
+    has_direction = vectors.matrix.any(axis=1)
+    zero_words = [vectors.words[row] for row in np.flatnonzero(~has_direction) if vectors.words[row] != END_OF_LINE]
+    if zero_words:
+        log.warning(
+            "Words left out because their vector is all zeros: %d, such as '%s'", len(zero_words), zero_words[0]
+        )
+    rows = np.flatnonzero(has_direction).tolist()
+    first_rows = {vectors.words[row]: row for row in reversed(rows)}
+    if len(first_rows) < len(rows):
+        example = next(vectors.words[row] for row in rows if first_rows[vectors.words[row]] != row)
+        repeats = len(rows) - len(first_rows)
         log.warning("Vectors left out because their word already has one: %d, such as '%s'", repeats, example)
     first_rows.pop(END_OF_LINE, None)
     if len(first_rows) == len(vectors.words):
@@ -148,7 +156,7 @@ def open_vectors(path: str | Path, language: str = "fi", encoding: str | None = 
         with reading(path):
             vectors = without_non_words(_read(path, _codec(encoding) if encoding else None))
         if not vectors.words:
-            raise UnreadableError("it holds no vectors")
+            raise UnreadableError("it holds no vectors, or only zeros")
         if not np.isfinite(vectors.matrix.sum(1)).all():
             raise UnreadableError("it holds values that are not finite")
     except UnreadableError as error:

@@ -46,8 +46,8 @@ _NO_WORDS = {
 """What tables from pandas, R and the Embedding Projector have in the place of every word."""
 
 
-class Layout(NamedTuple):
-    """What the start of a file tells of it."""
+class FileShape(NamedTuple):
+    """What the first lines of a file tell of its size and format."""
 
     size: int | None
     """The number of words that the header gives, if there is a header."""
@@ -62,8 +62,8 @@ def _trailing_numbers(line: str) -> int:
     return sum(1 for _ in itertools.takewhile(_NUMBER.fullmatch, reversed(fields)))
 
 
-def find_layout(head: bytes, encoding: str | None) -> Layout | None:
-    """The layout of a file that starts with `head`, or None if it is in none of these formats."""
+def find_shape(head: bytes, encoding: str | None) -> FileShape | None:
+    """The shape of a file that starts with `head`, or None if it is in none of these formats."""
     text = head.decode(encoding or UTF_8, "replace").removeprefix("\ufeff")
     header = _HEADER.match(text)
     line = _LINE.match(text, header.end() if header else 0)
@@ -71,9 +71,9 @@ def find_layout(head: bytes, encoding: str | None) -> Layout | None:
     numbers = _trailing_numbers(line[1])
     newline = "\r" if line[2] == "\r" or (header and header[3] == "\r" and not line[2]) else "\n"
     if not header:
-        return Layout(None, numbers, True, newline) if numbers > 1 else None
+        return FileShape(None, numbers, True, newline) if numbers > 1 else None
     size, dim = int(header[1]), int(header[2])
-    return Layout(size, dim, numbers > 1 or (numbers == 1 and not _CONTROL.search(text)), newline)
+    return FileShape(size, dim, numbers > 1 or (numbers == 1 and not _CONTROL.search(text)), newline)
 
 
 def _parse(rows: list[str], dim: int) -> np.ndarray | None:
@@ -121,25 +121,25 @@ def _read_lines(lines: list[str], dim: int, done: int) -> tuple[list[str], np.nd
     return [word for word, _ in parts], matrix
 
 
-def _read_text(file: io.BufferedReader, layout: Layout, encoding: str) -> Vectors:
+def _read_text(file: io.BufferedReader, shape: FileShape, encoding: str) -> Vectors:
     codec = "utf-8-sig" if encoding == UTF_8 else encoding
     words: list[str] = []
     content = bytearray()
     with (
-        io.TextIOWrapper(file, codec, KEEP_BYTES, layout.newline) as text,
-        progress("read vectors", layout.size, " words", leave=False) as bar,
+        io.TextIOWrapper(file, codec, KEEP_BYTES, shape.newline) as text,
+        progress("read vectors", shape.size, " words", leave=False) as bar,
     ):
         lines = (line for line in text if line.lstrip(_SPACE))
-        if layout.size is not None:
+        if shape.size is not None:
             next(lines)
         while batch := list(itertools.islice(lines, _BATCH_LINES)):
-            found, matrix = _read_lines(batch, layout.dim, len(words))
+            found, matrix = _read_lines(batch, shape.dim, len(words))
             words += found
             content += matrix.data
             bar.update(len(batch))
-    if layout.size not in (None, len(words)):
-        raise UnreadableError(f"its header promises {layout.size:,} words, but it holds {len(words):,}")
-    return Vectors(words, np.frombuffer(content, "<f4").reshape(-1, layout.dim))
+    if shape.size not in (None, len(words)):
+        raise UnreadableError(f"its header promises {shape.size:,} words, but it holds {len(words):,}")
+    return Vectors(words, np.frombuffer(content, "<f4").reshape(-1, shape.dim))
 
 
 def _refuse_table(vectors: Vectors) -> None:
@@ -195,19 +195,19 @@ def _read_binary(file: io.BufferedReader, size: int, dim: int, encoding: str) ->
 
 
 def read_word2vec(
-    source: Path, file: io.BufferedReader, layout: Layout, available: int | None, encoding: str | None
+    source: Path, file: io.BufferedReader, shape: FileShape, available: int | None, encoding: str | None
 ) -> Vectors:
-    size = layout.size or 0
-    if layout.is_text:
-        require_size(size * layout.dim * len(" 0"), available)
+    size = shape.size or 0
+    if shape.is_text:
+        require_size(size * shape.dim * len(" 0"), available)
         try:
-            vectors = _read_text(file, layout, encoding or UTF_8)
+            vectors = _read_text(file, shape, encoding or UTF_8)
         except UnicodeError as error:
             raise UnreadableError(f"the text is not {encoding} ({error}). Check `encoding`.") from None
-        if layout.size is None:
+        if shape.size is None:
             _refuse_table(vectors)
     else:
-        require_size(size * layout.dim * FLOAT_BYTES, available)
-        vectors = _read_binary(file, size, layout.dim, encoding or UTF_8)
+        require_size(size * shape.dim * FLOAT_BYTES, available)
+        vectors = _read_binary(file, size, shape.dim, encoding or UTF_8)
     mend_words(source, vectors.words, encoding)
     return vectors

@@ -1,5 +1,6 @@
 """The file formats of other tools."""
 
+import io
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ import numpy as np
 import orjson
 
 from finvec.errors import FinvecError
+from finvec.io.csv_files import write_rows
 from finvec.progress import progress
 from finvec.vectors.formats.fasttext_file import FASTTEXT_ENTRY, FASTTEXT_HEADER, FASTTEXT_MAGIC, FASTTEXT_MATRIX
 from finvec.vectors.model import Vectors
@@ -38,18 +40,18 @@ class Entries:
     """The row of each form. One that is spelt like a word of the model takes its place, as it did in the corpus."""
 
     @cached_property
-    def _rows_by_word(self) -> dict[str, int]:
+    def rows_by_word(self) -> dict[str, int]:
         return {**self.vectors.index, **self.forms}
 
     @cached_property
     def words(self) -> list[str]:
         """The words with `_` for white space, at which these formats end a word."""
-        return ["_".join(word.split()) or "_" for word in self._rows_by_word]
+        return ["_".join(word.split()) or "_" for word in self.rows_by_word]
 
     @cached_property
     def rows(self) -> np.ndarray:
         """The model's row for each of `words`."""
-        return np.array(list(self._rows_by_word.values()))
+        return np.array(list(self.rows_by_word.values()))
 
     @property
     def dim(self) -> int:
@@ -89,6 +91,16 @@ def _write_binary(entries: Entries, file: IO[bytes]) -> None:
 def _write_projector(entries: Entries, file: IO[bytes]) -> None:
     for _, row in entries:
         file.write(_numbers(row, b"\t"))
+
+
+def _write_csv(entries: Entries, file: IO[bytes]) -> None:
+    """The columns `word`, `count` and `d1` onwards. A count that is not known is empty."""
+    counts = np.zeros(len(entries.vectors.words), int) if entries.vectors.counts is None else entries.vectors.counts
+    file.write(",".join(["word", "count", *(f"d{at + 1}" for at in range(entries.dim))]).encode() + b"\n")
+    for (word, row), (_, vector) in zip(entries.rows_by_word.items(), entries):
+        labels = io.StringIO()
+        write_rows(labels, [[word, counts[row] or None, None]])
+        file.write(labels.getvalue().removesuffix("\n").encode() + _numbers(vector, b","))
 
 
 def _write_gensim(entries: Entries, file: IO[bytes]) -> None:
@@ -161,6 +173,7 @@ def _write_fasttext(entries: Entries, file: IO[bytes]) -> None:
 WRITERS: dict[str, Callable[[Entries, IO[bytes]], None]] = {
     "text": _write_text,
     "binary": _write_binary,
+    "csv": _write_csv,
     "gensim": _write_gensim,
     "fasttext": _write_fasttext,
     "projector": _write_projector,
