@@ -144,7 +144,7 @@ def spell(model: Path, typos: Path) -> None:
     first = {
         "finvec spell": lambda typo: next((found.word for found in corrections(vectors, typo)), ""),
         "edit distance": lambda typo: process.extract(typo, vectors.words, scorer=distance.Levenshtein.distance)[0][0],
-        "nearest vector": lambda typo: vectors.similar(typo, 1)[0].word,
+        "nearest vector": lambda typo: vectors.similar(typo, 1, warn=False)[0].word,
     }
     report(
         {name: [float(suggest(typo) == right) for typo, right in pairs] for name, suggest in first.items()},

@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import numpy as np
 from conftest import finvec, random_vectors, write_vectors
 from scipy.stats import ortho_group
@@ -7,8 +9,8 @@ from finvec.apps.spell import corrections
 
 
 def test_spelling(word_model, subword_model):
-    assert finvec("spell", subword_model, "jouekkue").stdout.split()[0] == "joukkue"
-    assert corrections(load(word_model), "Kiora")[0][:2] == ("koira", 1)
+    assert finvec("spell", subword_model, "jouekkue").stdout.split()[:5] == ["word", "edits", "count", "joukkue", "1"]
+    assert astuple(corrections(load(word_model), "Kiora")[0])[:2] == ("koira", 1)
 
 
 def rotated(vectors):
@@ -22,6 +24,7 @@ def test_translation_recovers_a_rotation(tmp_path):
     (tmp_path / "train.tsv").write_text("".join(pairs[:100]))
     (tmp_path / "test.tsv").write_text("".join(pairs[99:199]) + "aaab-b\txaaab\nabjj\txaaaa\n")
     files = write_vectors(tmp_path / "a.vec", source), write_vectors(tmp_path / "b.vec", target), tmp_path / "train.tsv"
-    printed = finvec("translate", *files, "abjj", "--test", tmp_path / "test.tsv").stdout
-    assert printed.split()[:3] == ["abjj", "→", "xabjj"]
-    assert "P@1   99.0%" in printed and "On 100 held-out words. Left out: 1 unknown to a model, 1 also" in printed
+    done = finvec("translate", *files, "abjj", "--test", tmp_path / "test.tsv")
+    assert done.stdout.split()[:6] == ["word", "translation", "score", "abjj", "xabjj", "1.000"]
+    assert "P@1   99.0%" in done.stdout
+    assert "On 100 held-out words. Left out: 1 unknown to a model, 1 also" in done.stderr

@@ -1,32 +1,39 @@
 """Write a model for other tools, with a model card and, for a lemma model, its table of forms."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import numpy as np
 from xopen import xopen
 
 from finvec.corpus.vocabulary import write_forms, write_words
-from finvec.errors import FinvecError
+from finvec.errors import FinvecError, UnknownWordError
 from finvec.io.drafts import files_in_the_way, staged
 from finvec.io.files import write_text
-from finvec.vectors.formats.spacy_pipeline import to_spacy
+from finvec.vectors.formats import spacy_pipeline
 from finvec.vectors.formats.writers import WRITERS, Entries, fits_fasttext
 from finvec.vectors.model import Vectors
 
-Format = Literal["text", "binary", "gensim", "fasttext", "projector", "spacy"]
-SUFFIXES = {"text": ".vec", "binary": ".w2v.bin", "gensim": ".kv", "fasttext": ".bin", "projector": ".vectors.tsv"}
+Format = Literal["text", "binary", "csv", "gensim", "fasttext", "projector", "spacy"]
+SUFFIXES = {
+    "text": ".vec",
+    "binary": ".w2v.bin",
+    "csv": ".csv",
+    "gensim": ".kv",
+    "fasttext": ".bin",
+    "projector": ".vectors.tsv",
+}
 """The endings of the files that are named after the model."""
 COMPRESSED = (".gz", ".bz2", ".xz")
 ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar", ".zst", ".lz4")
-OTHER_FORMATS = (".npy", ".npz", ".csv", ".xlsx", ".json", ".parquet", ".h5", ".pkl", ".pt", ".model", ".ftz")
+OTHER_FORMATS = (".npy", ".npz", ".xlsx", ".json", ".parquet", ".h5", ".pkl", ".pt", ".model", ".ftz")
 """Endings that promise what is not written here."""
-SPACY_FILES = ("config.cfg", "meta.json", "tokenizer")
-SPACY_VOCABULARY = ("key2row", "lookups.bin", "strings.json", "vectors", "vectors.cfg")
 
 
 class Destination(NamedTuple):
-    """The paths of one export. All but the card and the vectors are for some models or formats only."""
+    """The paths of one export. Only a lemma model has `forms`, and only the format `projector` has `metadata`."""
 
     vectors: Path
     card: Path
@@ -39,6 +46,7 @@ def model_card(entries: Entries, forms_file: str | None) -> str:
     vectors, notes = entries.vectors, []
     if entries.forms:
         notes.append(f"The words are lemmas, and {len(entries.forms):,} inflected forms have their lemmas' vectors.")
+        notes.append("A form that is spelt like another lemma is read as in the corpus: voi is voida, and not butter.")
     elif vectors.about.has_lemmas:
         notes.append("The words are lemmas: lemmatise a query before looking it up.")
     if forms_file:
@@ -60,6 +68,18 @@ def model_card(entries: Entries, forms_file: str | None) -> str:
     return f"# {vectors.name}\n\n{size}\n\n{listed}\n\n```json\n{details}\n```\n"
 
 
+def chosen_words(vectors: Vectors, words: Sequence[str]) -> Vectors:
+    """A model of those of `words` that have a vector, spelt as they were given. One built from n-grams counts 0."""
+    lookups = [vectors.lookup(word, suggest=False) for word in dict.fromkeys(words)]
+    known = [found for found in lookups if found.how != "unknown"]
+    if not known:
+        raise UnknownWordError(f"{vectors.name} knows none of the words")
+    matrix = vectors[[found.asked if found.row is None else found.word for found in known]]
+    counts = None if vectors.counts is None else np.array([found.count or 0 for found in known])
+    about = vectors.about.model_copy(update={"words": len(known)})
+    return Vectors([found.asked for found in known], matrix, about, counts, read_forms=vectors.read_forms)
+
+
 def _without_compression(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSED else path
 
@@ -72,10 +92,12 @@ def _choose_format(vectors: Vectors, path: Path, asked: Format | None) -> Format
     if asked:
         return asked
     if ending in OTHER_FORMATS:
-        raise FinvecError(f"{path}: finvec writes no {ending}. Use .vec, .bin, .kv or .tsv, or choose with --format.")
+        raise FinvecError(
+            f"{path}: finvec writes no {ending}. Use .vec, .bin, .csv, .kv or .tsv, or choose with --format."
+        )
     if ending == ".bin":
         return "fasttext" if fits_fasttext(vectors) else "binary"
-    by_ending: dict[str, Format] = {".kv": "gensim", ".tsv": "projector"}
+    by_ending: dict[str, Format] = {".csv": "csv", ".kv": "gensim", ".tsv": "projector"}
     return by_ending.get(ending, "text")
 
 
@@ -113,7 +135,7 @@ def export(
     folder = target.card.parent
     form_rows = vectors.lexicon.form_rows()
     needs_forms = forms or format == "spacy"
-    if needs_forms and vectors.about.has_lemmas and not form_rows:
+    if needs_forms and vectors.about.has_lemmas and not vectors.lexicon.forms:
         raise FinvecError(f"{vectors.name} has no table of forms: its corpus came with the lemmas already in it")
     entries = Entries(vectors, form_rows if needs_forms else {})
     lemmas = {form: vectors.words[row] for form, row in form_rows.items()}
@@ -124,12 +146,12 @@ def export(
         side_files.append(target.forms)
     own_files = [target.vectors]
     if format == "spacy":
-        own_files = [folder / name for name in SPACY_FILES] + [folder / "vocab" / name for name in SPACY_VOCABULARY]
+        own_files = [folder / name for name in spacy_pipeline.FILES]
     replaced = files_in_the_way(own_files + side_files, replace)
 
     with staged(folder, replaced) as new:
         if format == "spacy":
-            to_spacy(vectors, entries.forms).to_disk(new)
+            spacy_pipeline.write_spacy(vectors, entries.forms, new)
         else:
             _write_vectors(entries, format, new / target.vectors.name)
         if format == "projector":

@@ -132,22 +132,30 @@ class Searcher:
 
 
 def alternatives(vectors: Vectors, query: str, top: int = 10) -> list[Neighbour]:
-    """The query with one word replaced by a neighbour, ranked by the cosine of the two phrases' mean vectors."""
+    """The query with one word replaced by a neighbour, ranked by the cosine of the two phrases' mean vectors.
+
+    The query is read as running text. An alternative's count is that of its new word.
+    """
 
     def lemma(word: str) -> str:
-        return lemma_of(word, vectors.language).lower() if has_lemmas(vectors.language) else word
+        is_lemma = vectors.about.has_lemmas or not has_lemmas(vectors.language)
+        return word.lower() if is_lemma else lemma_of(word, vectors.language).lower()
 
-    words = _query_words(vectors.tokenizer(query), query)
-    found = enumerate(map(vectors.find, words))
-    known = {place: unit(vector) for place, (_, vector) in found if vector is not None}
+    words = _query_words(vectors.read(query), query)
+    tokens = vectors.tokenizer(query)
+    typed = tokens if len(tokens) == len(words) else words  # which differ if the model joins a phrase
+    found = {place: vectors.find_exact(word) for place, word in enumerate(words)}
+    known = {place: unit(vector) for place, (_, vector) in found.items() if vector is not None}
     if not known:
         raise UnknownWordError(" ".join(str(vectors.lookup(word)) for word in words))
     phrase = np.sum(list(known.values()), axis=0)
     own_lemmas = set(map(lemma, words))
     queries = []
     for place, vector in known.items():
-        for neighbour, _ in vectors.similar(words[place], max(top, NEIGHBOURS), warn=False):
-            if lemma(neighbour) not in own_lemmas:
-                cosine = unit(phrase) @ unit(phrase - vector + unit(vectors[neighbour]))
-                queries.append(Neighbour(" ".join([*words[:place], neighbour, *words[place + 1 :]]), float(cosine)))
+        for near in vectors.nearest(vector, max(top, NEIGHBOURS), without=[found[place][0]]):
+            if lemma(near.word) not in own_lemmas:
+                cosine = float(unit(phrase) @ unit(phrase - vector + unit(vectors[near.word])))
+                queries.append(
+                    Neighbour(" ".join([*typed[:place], near.word, *typed[place + 1 :]]), cosine, near.count)
+                )
     return sorted(queries, key=lambda alternative: -alternative.score)[:top]

@@ -1,9 +1,9 @@
 """Correct a word's spelling from a model's vocabulary."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz import distance, process
+from rapidfuzz.distance import OSA
 
 from finvec.vectors.geometry import unit
 from finvec.vectors.lookup import MOST_EDITS
@@ -12,25 +12,30 @@ from finvec.vectors.model import Vectors
 MOST_CANDIDATES = 2000
 COSINE, FREQUENCY = 2.0, 0.1
 """A candidate scores  COSINE cos + FREQUENCY log(count) - edits."""
+DOTS = 0.25
+"""What typing a for ä, o for ö or the wrong case counts as, in edits."""
 
 
-class Correction(NamedTuple):
+@dataclass(frozen=True)
+class Correction:
     word: str
     edits: int
     score: float
+    count: int | None
 
 
 def corrections(vectors: Vectors, word: str, top: int = 5) -> list[Correction]:
     """Words within three edits, ranked by edits, by frequency and, in a subword model, by cosine to `word`."""
     typed = "".join(vectors.tokenizer(word)) if vectors.token_options else word
-    matches = process.extract(
-        typed, vectors.words, scorer=distance.OSA.distance, score_cutoff=MOST_EDITS, limit=MOST_CANDIDATES
-    )
-    edits = np.array([count for _, count, _ in matches], int)
-    rows = np.array([row for _, _, row in matches], int)
-    scores = FREQUENCY * np.log(vectors.frequencies[rows]) - edits
+    matches = vectors.lexicon.spelt_like(typed, MOST_EDITS, MOST_CANDIDATES)
+    plain_edits, rows = np.array(matches, int).reshape(-1, 2).T
+    edits = np.array([OSA.distance(typed, vectors.words[row]) for row in rows], int)
+    scores = FREQUENCY * np.log(vectors.frequencies[rows]) - plain_edits - DOTS * (edits - plain_edits)
     vector = vectors.find(typed)[1] if vectors.subwords else None
     if vector is not None:
         scores += COSINE * unit(vectors.matrix[rows]) @ unit(vector)
     order = np.argsort(-scores, kind="stable")[:top]
-    return [Correction(vectors.words[rows[at]], int(edits[at]), float(scores[at])) for at in order]
+    return [
+        Correction(vectors.words[rows[at]], int(edits[at]), float(scores[at]), vectors.count_of(rows[at]))
+        for at in order
+    ]

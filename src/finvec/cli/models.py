@@ -18,6 +18,8 @@ Model = Annotated[Path, Argument(help=MODEL_HELP)]
 Models = Annotated[list[Path], Argument(help=MODEL_HELP + " Several are shown side by side.")]
 Encoding = Annotated[str | None, Option(help="The encoding of a vectors file's words, if it is not UTF-8.")]
 Top = Annotated[int, Option(min=1, help="How many to list.")]
+Force = Annotated[bool, Option("--force", help="Replace the files that exist.")]
+WordFile = Annotated[Path | None, Option("--words", help="A file with a word on each line, or a column `word`.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from finvec import load
 from finvec.cli.models import Encoding, Model, Top
-from finvec.cli.output import print_lookups, print_table
+from finvec.cli.output import Csv, print_lookups, print_words
 from finvec.errors import FinvecError
 from finvec.parallel import usual_workers
 
@@ -27,6 +27,7 @@ def search(
     columns: Annotated[str, Option(help="The columns of files that name none, as in ref,word,lemma.")] = "",
     encoding: Annotated[str, Option(help="The collection's encoding.")] = "utf-8",
     model_encoding: Encoding = None,
+    as_csv: Csv = False,
     cache: Annotated[bool, Option(help="Keep the index in your cache folder, for the next search.")] = True,
 ) -> None:
     """Search documents; with no collection, list alternative queries."""
@@ -42,8 +43,8 @@ def search(
     vectors, query = load(model, encoding=model_encoding), arguments[-1]
     if len(arguments) == 1:
         queries = alternatives(vectors, query, top)
-        print_lookups(vectors, vectors.tokenizer(query))
-        print_table(queries)
+        print_lookups(vectors, vectors.read(query))
+        print_words(vectors, ["query", "cosine"], [[*each, each.count] for each in queries], as_csv)
         return
 
     collection = find_files(arguments[:1], without=[cache_folder().parent])

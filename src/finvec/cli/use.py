@@ -1,17 +1,17 @@
 """Commands that put trained models to use."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from finvec import load
+from finvec.cli.axis import axis
 from finvec.cli.drift import drift
 from finvec.cli.explore import explore
-from finvec.cli.models import Encoding, Model, Top
+from finvec.cli.models import Encoding, Force, Model, Top, WordFile
 from finvec.cli.neighbours import analogy, similar
-from finvec.cli.output import print_lookups, print_table
+from finvec.cli.output import Csv, print_lookups, print_note, print_table, print_words
 from finvec.cli.search import search
 from finvec.errors import FinvecError
 
@@ -19,31 +19,42 @@ HELD_OUT_EVERY = 5
 """With no test list, `translate` is tested on one pair in so many."""
 
 
-def spell(model: Model, word: str, top: Top = 5, encoding: Encoding = None) -> None:
+def spell(model: Model, word: str, top: Top = 5, as_csv: Csv = False, encoding: Encoding = None) -> None:
     """Suggest spellings for a word."""
     from finvec.apps.spell import corrections
 
-    found = corrections(load(model, encoding=encoding), word, top)
+    vectors = load(model, encoding=encoding)
+    found = corrections(vectors, word, top)
     if not found:
         raise FinvecError(f"{model} has no word spelt like '{word}'")
-    print_table((spelling, f"{edits} edit" if edits == 1 else f"{edits} edits") for spelling, edits, _ in found)
+    print_words(vectors, ["word", "edits"], [[each.word, each.edits, each.count] for each in found], as_csv)
 
 
 def export(
     model: Model,
     output: Annotated[Path, Argument(help="A file, perhaps .gz, .bz2 or .xz, or a folder to write into.")],
     format: Annotated[
-        Literal["text", "binary", "gensim", "fasttext", "projector", "spacy"] | None,
-        Option(help="By default .bin is fasttext for a subword model, else binary; .kv gensim; .tsv projector."),
+        Literal["text", "binary", "csv", "gensim", "fasttext", "projector", "spacy"] | None,
+        Option(help="By default .bin is fasttext for a subword model, else binary; .csv; .kv gensim; .tsv projector."),
     ] = None,
+    word_file: WordFile = None,
     forms: Annotated[bool, Option("--forms", help="Give a lemma model's inflected forms vectors too.")] = False,
-    force: Annotated[bool, Option("--force", help="Replace the files that exist.")] = False,
+    force: Force = False,
     encoding: Encoding = None,
 ) -> None:
-    """Write a model for other tools, with a model card."""
+    """Write a model, or some of its words, for other tools, with a model card."""
     from finvec.apps import export
+    from finvec.apps.word_lists import read_word_file
 
-    print(*export.export(load(model, encoding=encoding), output, format, force, forms), sep="\n")
+    words = read_word_file(word_file) if word_file else []
+    if word_file and output.exists() and output.samefile(word_file):
+        raise FinvecError(f"{output}: is the list of words. Name another file to write.")
+    vectors = load(model, encoding=encoding)
+    if words:
+        for note in vectors.list_notes(words):
+            print_note(note)
+        vectors = export.chosen_words(vectors, words)
+    print(*export.export(vectors, output, format, force, forms), sep="\n")
 
 
 def translate(
@@ -55,28 +66,38 @@ def translate(
         Path | None, Option(help="A held-out list. With neither this nor words, a fifth is held out.")
     ] = None,
     top: Top = 5,
+    as_csv: Csv = False,
     encoding: Encoding = None,
 ) -> None:
     """Translate words through an orthogonal map between two models."""
     from finvec.apps.align import Translator, read_word_list
 
+    if as_csv and words and test:
+        raise FinvecError("--csv prints one table: give either words or --test")
     pairs = read_word_list(wordlist)
     held_out = read_word_list(test) if test else []
     if not words and not test:
         held_out = pairs[::HELD_OUT_EVERY]
         del pairs[::HELD_OUT_EVERY]
     translator = Translator(load(source, encoding=encoding), load(target, encoding=encoding), pairs)
-    print(f"Learned from the {len(translator.pairs)} of {len(pairs)} pairs that both models know.", file=sys.stderr)
-    rows = [[f"{word} →", *(found.word for found in translator.translate(word, top))] for word in words or ()]
-    print_lookups(translator.source, words or ())
-    print_table(rows)
+    print_note(f"Learned from the {len(translator.pairs)} of {len(pairs)} pairs that both models know.")
+    if words:
+        rows = [[word, *found, found.count] for word in words for found in translator.translate(word, top)]
+        print_lookups(translator.source, words)
+        print_words(translator.target, ["word", "translation", "score"], rows, as_csv)
     if held_out:
         precisions, asked, unknown, seen = translator.precision(held_out)
-        print_table(
-            (f"P@{places}", f"{share.value:.1%}", f"(95% interval {share.low:.1%} to {share.high:.1%})")
-            for places, share in precisions.items()
+        if as_csv:
+            shares = [[top, share.value, share.low, share.high] for top, share in precisions.items()]
+            print_table([["top", "precision", "low", "high"], *shares], as_csv)
+        else:
+            print_table(
+                (f"P@{top}", f"{share.value:.1%}", f"(95% interval {share.low:.1%} to {share.high:.1%})")
+                for top, share in precisions.items()
+            )
+        print_note(
+            f"On {asked} held-out words. Left out: {unknown} unknown to a model, {seen} also in the training list."
         )
-        print(f"On {asked} held-out words. Left out: {unknown} unknown to a model, {seen} also in the training list.")
 
 
-COMMANDS = (similar, analogy, search, spell, export, explore, translate, drift)
+COMMANDS = (similar, analogy, axis, search, spell, export, explore, translate, drift)
