@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from finvec.config.recipes import two_corpora
+from finvec.config.drift_study import two_corpora
 from finvec.pipeline.steps.here import run_here, temporary_plan
 from finvec.usage.drift.findings import Findings
 

@@ -158,7 +158,7 @@ def drift(
     `words` get a row whether or not they can be tested. `settings` are `min_count`, and the config's keys of a
     corpus, such as `lemmas=True` or `documents="files"`, which hold for both.
     """
-    from finvec.config.recipes import two_corpora
+    from finvec.config.drift_study import two_corpora
     from finvec.pipeline.steps.here import run_here, temporary_plan
     from finvec.progress import log
     from finvec.report.drift import DriftAccount

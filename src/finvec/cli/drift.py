@@ -34,6 +34,7 @@ def drift(
 
     from finvec.apps.align import aligned_distances
     from finvec.report.figures.drift_charts import save_alignment
+    from finvec.report.figures.style import styled
 
     stem = plot.with_suffix("") if plot.suffix in ENDINGS else plot
     if not stem.name:
@@ -44,11 +45,15 @@ def drift(
     distances = aligned_distances(*models, min_count)
     print(f"{len(distances)} shared words; median distance {median(distances.values()):.3f}.")
     rows = [
-        [word, distance, *(" ".join(found.word for found in model.similar(word, NEIGHBOURS)) for model in models)]
+        [
+            word,
+            distance,
+            *(" ".join(found.word for found in model.similar(word, NEIGHBOURS, warn=False)) for model in models),
+        ]
         for word, distance in list(distances.items())[:top]
     ]
     print_table([["word", "distance", "neighbours in the first", "in the second"], *rows])
-    with staged(stem.parent, replaced) as folder:
+    with staged(stem.parent, replaced) as folder, styled():
         save_alignment(*models, distances, top, folder / stem.name)
     print(f"The figure: {stem}.png")
     print(NO_TEST)
