@@ -115,6 +115,11 @@ def test_any_tag_around_sentences_is_a_document(tmp_path, before, after):
     assert texts(tmp_path, "a.vert", where={"party": "B"}) == ["B on\nhyvä"]
 
 
+def test_a_root_tag_does_not_hide_the_documents_inside_it(tmp_path):
+    posts = '<post id="1">\nyksi\n<name type="a">\nkaksi\n</name>\n</post>\n<post>\nkolme\n</post>\n'
+    assert texts(tmp_path, "a.vrt", f"<root>\n{posts}</root>") == ["yksi kaksi", "kolme"]
+
+
 @pytest.mark.parametrize(
     "content",
     [

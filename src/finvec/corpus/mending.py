@@ -32,7 +32,7 @@ _BLOCK_TAGS = frozenset(
 )
 _ADDRESS = re.compile(
     r"""
-      \b (?: (?: https? | ftp ) :\ ?// | www\.(?=\w) ) [^\s<>"]*+
+      \b (?: (?: https? | ftp ) :\ ?// | www\.(?=\w) ) [^\s<>"\[\]]*+
     | (?<! [\w.+-] ) [\w.+-]++ @ [\w-]++ (?: \. [\w-]++ )++                              # an e-mail address
     | (?<! [\w.-] ) (?: [\w-]++ \. )++ (?: fi | com | org | net | eu | se | be | ly | co ) / [^\s<>"]++  # yle.fi/a/3-1
     """,

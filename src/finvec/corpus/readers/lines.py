@@ -17,7 +17,7 @@ _CONJUNCTION_AND_COMPOUND = regex.compile(r"(?:ja|tai|sekä|eikä|että|vai|kuin
 """What follows the hyphen of `sosiaali- ja terveysala`. A short word or a comma shows a syllable: `opetta- ja on`."""
 _HYPHEN_AT_LINE_END = re.compile(rf"[{''.join(_HYPHENS)}][ \t\r]*+\n")
 
-_BOOK_START = re.compile(r"\*\*\* ?START OF TH(E|IS) PROJECT GUTENBERG E")
+_BOOK_START = re.compile(r"(?m)^\*\*\* ?START OF TH(E|IS) PROJECT GUTENBERG E")
 _BOOK_END = re.compile(r"\*\*\* ?END OF TH(E|IS) PROJECT GUTENBERG E|End of (the |this )?Project Gutenberg")
 _CREDIT = re.compile(r"Produced by |E-?text (prepared|produced) by ")
 HEAD_CHARACTERS = 1 << 15
@@ -29,7 +29,7 @@ _BROKEN_WORDS = Note.of(
 )
 
 
-def _without_licence(lines: Iterable[str]) -> Iterator[str]:
+def _without_licence(lines: Iterable[str], log: ReadingLog) -> Iterator[str]:
     """The lines of Project Gutenberg's books, without its header, its licence, and the credit to its volunteers."""
     in_book = in_credit = has_begun = False
     for line in lines:
@@ -46,6 +46,8 @@ def _without_licence(lines: Iterable[str]) -> Iterator[str]:
         elif in_book:
             has_begun = True
             yield line
+        else:
+            log.mended["lines of Project Gutenberg's licence"] += 1
 
 
 def _ends_in_hyphen(line: str) -> bool:
@@ -72,9 +74,9 @@ def _continued(line: str, following: str, log: ReadingLog) -> str:
 def paragraphs(lines: Iterable[str], head: str, source: Source, reading: Reading, log: ReadingLog) -> Iterator[str]:
     """The paragraphs that stripped lines make, with the empty lines between them. `head` is the start of the text."""
     wrapped, joins_words = reading.wrapped, reading.mends and reading.wrapped is None
-    if reading.mends and _BOOK_START.search(head):
+    if reading.mends and "GUTENBERG" in head and _BOOK_START.search(head):
         log.note(source, _GUTENBERG)
-        lines = _without_licence(lines)
+        lines = _without_licence(lines, log)
         wrapped = reading.wrapped is not False
     parts: list[str] = []
     size = 0

@@ -111,7 +111,8 @@ class _VrtReader:
             return True
         if self.in_paragraph or self.in_sentence or name in INLINE_TAGS:
             return False
-        if self.open_documents or name == "corpus":
+        outer = {tag for tag, own in self.open_documents.items() if own or tag in DOCUMENT_TAGS} - {"corpus"}
+        if outer or name == "corpus":
             return bool(attributes.keys() - {"id", "n", "xml:id"})
         return True
 
