@@ -8,8 +8,8 @@ import re
 from collections import Counter
 
 _ENTITY = re.compile(r"&(?:amp;)*(?P<name>[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
-_FOR_FTFY = re.compile("[ÂÃÅÐÑâð√├\x80-\x9f\ufb00-\ufb06]")
-"""How UTF-8's letters and punctuation start when they are read in an old encoding; and the ligatures."""
+_FOR_FTFY = re.compile("[ÂÃÅÐÑâð√├\x1b\x80-\x9f\ufb00-\ufb06]")
+"""How UTF-8's letters and punctuation start when they are read in an old encoding; colour codes; ligatures."""
 _MARKUP = re.compile(
     r"""
     < (?: !-- (?: [^<-]++ | -(?!->) | <(?!!--) )*+ --                                    # a comment,
