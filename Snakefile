@@ -1,30 +1,24 @@
 # From the Finnish Wikipedia to the thesis's tables and figures. config.yaml says what is run.
+# docs/workflow.md draws the graph, and shows how to use these rules in a Snakefile of your own.
 
 import sys
-from pathlib import Path
 
-from finvec.pipeline.workflow.jobs import named_outputs
-from finvec.pipeline.workflow.needs import Needs
-from finvec.pipeline.workflow.planned import find_jobs
-from finvec.pipeline.workflow.terminal import Terminal
+from finvec.pipeline import ROOT
+from finvec.pipeline.adapter import adapt
+from finvec.pipeline.jobs import Jobs, TrainingJobs, figure_captions
 
-jobs = find_jobs(workflow, checkpoints)
-layout = jobs.layout
-needs = Needs(workflow, jobs)
-if workflow.is_main_process:
-    terminal = Terminal(workflow, jobs)
+adapter = adapt(workflow, config)
+study = adapter.plan.study
+layout = adapter.plan.layout
 
 PYTHON = sys.executable
-SCRIPT = Path(workflow.basedir, "scripts", "run_step.py")
-RUN_STEP = "{PYTHON:q} {SCRIPT:q} {output[0]:q} {threads} {log:q}"
+SCRIPTS = ROOT / "scripts"
 
 
-wildcard_constraints:
-    corpus="[^/]+",
-    model="[^/]+",
-    key="[^/]+",
-
-
+# Each rule follows the same form:
+# - `Jobs` finds a job's inputs and settings in the plan, by the rule's first output.
+# - `update` keeps Snakemake from deleting an output first. The job replaces it when the new one is whole.
+# - `fingerprint` is a hash of the job's settings, code and inputs, so that a change to any of them reruns it.
 include: "workflow/rules/download.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/train.smk"
@@ -37,15 +31,4 @@ rule all:
     """Everything, up to results/report.html."""
     default_target: True
     input:
-        rules.scores.input,
-        LAST_REPORT.output,
-
-
-onstart:
-    jobs.start()
-    terminal.announce()
-
-
-onsuccess:
-    jobs.finish()
-    terminal.conclude()
+        "results/report.html",

@@ -17,7 +17,8 @@ import numpy as np
 from xopen import xopen
 
 from finvec.config.drift_study import two_corpora
-from finvec.pipeline.steps.here import run_here, temporary_plan
+from finvec.io.files import read_record
+from finvec.pipeline.here import run_here, temporary_plan
 from finvec.usage.drift.findings import Findings
 
 WORDS_A_SIDE = 2_000_000
@@ -60,10 +61,10 @@ def compare(first: Documents, second: Documents) -> tuple[Findings, float]:
             path.write_text("\n\n".join(documents), encoding="utf-8")
         config = two_corpora(([str(paths[0])], [str(paths[1])]), [], "fi", {"documents": "blocks"})
         with temporary_plan(config) as plan:
-            step = plan.drift(config.study.drift[0])
+            step = plan.steps[plan.layout.drift(config.study.drift[0].name)]
             started = time.process_time()
-            run_here(step, workers=1)
-            return step.findings(), time.process_time() - started
+            run_here(plan, step, workers=1)
+            return read_record(step.out, Findings), time.process_time() - started
 
 
 def check(name: str, documents: Documents, seed: int, cases: list[str]) -> None:

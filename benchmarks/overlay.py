@@ -12,7 +12,7 @@ import typer
 import yaml
 
 from finvec.config.load import read_config
-from finvec.pipeline.workflow import ROOT
+from finvec.pipeline import ROOT
 
 STAND_IN = ["books", "parliament", "party-programmes", "treebanks", "wikipedia-passages"]
 TESTS = {

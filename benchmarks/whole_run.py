@@ -14,11 +14,11 @@ from pathlib import Path
 import psutil
 import typer
 import yaml
+from finvec.config.recipes import apply_recipe
 from timing import FINVEC, Cost, measure, megabytes
 
 from finvec.config.load import read_config
-from finvec.config.recipes import apply_recipe
-from finvec.pipeline.workflow import ROOT
+from finvec.pipeline import ROOT
 
 
 class Watcher:

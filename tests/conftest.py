@@ -25,6 +25,7 @@ from finvec.training.finish import finish_model
 from finvec.training.run import train_model
 from finvec.training.task import Task
 from finvec.vectors import model_folder
+from finvec.vectors.model import Vectors
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -86,7 +87,7 @@ def make_model(corpus, folder, threads=1, **settings):
         part = folder.with_name(f"{folder.name}.{at}")
         model_folder.save(train_model(Task(corpus, training, threads, part / "scratch", "m")), part)
         shutil.rmtree(part / "scratch")
-        parts.append(model_folder.load(part))
+        parts.append(Vectors.load(part))
     vectors = finish_model(parts, model.postprocessing(), corpus)
     vectors.about = vectors.about.model_copy(update={"name": folder.name})
     model_folder.save(vectors, folder)

@@ -26,7 +26,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def test_the_recipe_thesis_is_gensim_at_the_thesiss_settings_and_leaves_no_file(monkeypatch):
-    monkeypatch.setattr("finvec.pipeline.steps.here.available_cores", lambda: 1)
+    monkeypatch.setattr("finvec.pipeline.here.available_cores", lambda: 1)
     model = finvec.train(texts=(text.upper() for text in TEXTS), recipe="thesis", epochs=2)
     assert list(Path().iterdir()) == []
     Path("a.txt").write_text("\n".join(TEXTS) + "\n", encoding="utf-8")

@@ -9,8 +9,7 @@ cores: 400
 # For all jobs together; it lifts the cap at this machine's own memory.
 resources:
   mem_mb: 4000000
-# Steps that take seconds share a Slurm job. A rule whose jobs wait for a checkpoint, such as finish_model, must not
-# be in a group: Snakemake would put each of its jobs there twice.
+# Steps that take seconds share a Slurm job.
 groups:
   - read_test=tests
   - rank_targets=scoring

@@ -2,6 +2,7 @@
 
 from finvec.api import compare, drift, evaluate, load, train
 from finvec.errors import FinvecError, UnknownWordError
+from finvec.pipeline import SNAKEFILE
 
 __version__ = "0.1.0"
-__all__ = ["FinvecError", "UnknownWordError", "compare", "drift", "evaluate", "load", "train"]
+__all__ = ["SNAKEFILE", "FinvecError", "UnknownWordError", "compare", "drift", "evaluate", "load", "train"]

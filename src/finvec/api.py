@@ -72,21 +72,22 @@ def train(
     `recipe` is `best` or `thesis`. `settings` are the config's keys of a model or a corpus, such as `epochs=10` or
     `field="body"`. The model is in memory until its `save` is called.
     """
-    from finvec.config.recipes import single_model
-    from finvec.pipeline.steps.here import temporary_plan
+    from finvec.config.training_study import single_model
+    from finvec.io.drafts import draft_folder
+    from finvec.parallel import safe_workers
+    from finvec.pipeline.here import temporary_plan, train_here
 
     patterns = _patterns(*paths)
     if bool(patterns) == (texts is not None):
         raise FinvecError("give train either the paths of files, or texts=")
     _require_paths(patterns)
-    with tempfile.TemporaryDirectory(prefix="finvec-") as folder:
+    with draft_folder(Path(tempfile.gettempdir())) as folder:
         if texts is not None:
             patterns = [str(Path(folder, "texts.jsonl"))]
             _write_texts(texts, Path(patterns[0]))
         config = single_model(patterns, recipe, language, settings)
         with temporary_plan(config) as plan:
-            (run,) = config.study.runs()
-            return plan.model(run).vectors(in_memory=True)
+            return train_here(plan, safe_workers(), in_memory=True)
 
 
 def _evaluation(
@@ -159,10 +160,13 @@ def drift(
     corpus, such as `lemmas=True` or `documents="files"`, which hold for both.
     """
     from finvec.config.drift_study import two_corpora
-    from finvec.pipeline.steps.here import run_here, temporary_plan
+    from finvec.io.files import read_record
+    from finvec.parallel import safe_workers
+    from finvec.pipeline.here import run_here, temporary_plan
     from finvec.progress import log
     from finvec.report.drift import DriftAccount
     from finvec.report.texts import texts_in
+    from finvec.usage.drift.findings import Findings
 
     sides = _patterns(first), _patterns(second)
     if not all(sides):
@@ -170,9 +174,9 @@ def drift(
     config = two_corpora(sides, [words] if isinstance(words, str) else list(words), language, settings)
     (entry,) = config.study.drift
     with temporary_plan(config) as plan:
-        step = plan.drift(entry)
-        run_here(step, workers=1)
-        account = DriftAccount(entry, step.findings(), texts_in("en"))
+        step = plan.steps[plan.layout.drift(entry.name)]
+        run_here(plan, step, safe_workers())
+        account = DriftAccount(entry, read_record(step.out, Findings), texts_in("en"))
     if not account.findings.tested:  # an empty table would read as "nothing changed"
         raise FinvecError(account.summary())
     for caution in account.cautions():

@@ -13,9 +13,9 @@ from conftest import ROOT, dump_xml, random_vectors, write_vectors
 from finvec import FinvecError, languages, load
 from finvec.config.load import load_config
 from finvec.io.files import checksum
-from finvec.pipeline.steps.forecast import forecast
-from finvec.pipeline.steps.here import plan_here, run_here
-from finvec.pipeline.storage.layout import Layout
+from finvec.pipeline.forecast import forecast
+from finvec.pipeline.here import plan_here, run_here
+from finvec.pipeline.store.layout import Layout
 
 LINES = ["koira kissa hevonen haukkuu naukuu", "auto juna bussi kulkee ajaa"] * 10
 CORPUS = {"name": "c", "path": "a.txt"}
@@ -76,7 +76,7 @@ def test_a_second_start_reads_no_large_file(monkeypatch):
     Path("a.txt").write_text("\n".join(LINES * 1000))
     run()
     read = []
-    monkeypatch.setattr("finvec.pipeline.storage.checksums.checksum", lambda path: read.append(path) or checksum(path))
+    monkeypatch.setattr("finvec.pipeline.store.checksums.checksum", lambda path: read.append(path) or checksum(path))
     assert run() == []
     assert max(path.stat().st_size for path in read) < Path("a.txt").stat().st_size / 2
 

@@ -11,7 +11,7 @@ from scipy.stats import false_discovery_control, ortho_group
 
 import finvec
 from finvec.config.load import load_config
-from finvec.pipeline.steps.here import layout_in, plan_here, run_here
+from finvec.pipeline.here import layout_in, plan_here, run_here
 from finvec.usage.drift.shuffles import Contexts, p_values
 
 TOPICS = np.array(list(random_vectors(160, 1))).reshape(16, 10)

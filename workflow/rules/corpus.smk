@@ -1,79 +1,88 @@
 # In: a dump, or the user's files.
-# Out: articles and training text in the store, and results/corpora/CORPUS/.
+# Out: results/corpora/CORPUS/, the text to train on.
 
-DEMO = layout.stored("demo", "{key}")
-ARTICLES = layout.stored("articles", "{key}")
-TOKENS = layout.stored("corpora", "{key}")
-CORPUS = layout.corpus("{corpus}")
+generating = Jobs(adapter, layout.demo())
+extracting = Jobs(adapter, layout.articles("{source}"))
+tokenizing = Jobs(adapter, layout.corpus("{corpus}"))
 
 
 rule corpora:
     """Stop at the training text."""
     input:
-        [layout.corpus(corpus.name).output for corpus in jobs.study.corpora],
+        tokenizing.outputs,
 
 
-checkpoint generate_demo:
+rule generate_demo:
     """Write the synthetic wiki of the demo."""
-    input:
-        jobs.inputs(DEMO),
     output:
-        directory(DEMO.output),
+        wiki=update("results/work/demo/wiki.xml.bz2"),
     log:
-        layout.log("demo/{key}"),
+        "results/logs/demo.log",
     benchmark:
-        layout.benchmark("demo/{key}")
+        "results/benchmarks/demo.tsv"
     resources:
-        **needs.of(DEMO, 300),
+        **generating.needs(mb=300),
+    params:
+        seed=generating.get("seed"),
+        fingerprint=generating.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/generate_demo.py --seed {params.seed:q} --out {output.wiki:q} --log {log:q}"
 
 
 rule extract_articles:
     """Read a source into documents, with case and punctuation intact."""
     input:
-        jobs.inputs(ARTICLES),
+        files=extracting.user_files,
+        download=extracting.get("download"),
     output:
-        directory(ARTICLES.output),
+        articles=update("results/work/articles/{source}/articles.jsonl"),
     log:
-        layout.log("extract/{key}"),
+        "results/logs/extract/{source}.log",
     benchmark:
-        layout.benchmark("extract/{key}")
-    threads: min(workflow.cores, 8)
+        "results/benchmarks/extract/{source}.tsv"
+    wildcard_constraints:
+        source=extracting.constraint(),
+    threads: extracting.threads(most=8)
     resources:
-        **needs.of(ARTICLES, 1000, minutes_per_gb=15),
+        **extracting.needs(mb=1000, minutes_per_gb=15),
+    params:
+        path=extracting.get("path"),
+        without=extracting.get("without"),
+        downloads=extracting.get("downloads"),
+        reading=extracting.get("reading"),
+        language=extracting.get("language"),
+        fingerprint=extracting.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/extract_articles.py"
+        " --path {params.path:q} --without {params.without:q}"
+        " --download {input.download:q} --downloads {params.downloads:q}"
+        " --reading {params.reading:q} --language {params.language:q}"
+        " --out {output.articles:q} --threads {threads} --log {log:q}"
 
 
-checkpoint tokenize_corpus:
+rule tokenize_corpus:
     """Make training text by a corpus's token options."""
     input:
-        jobs.inputs(TOKENS),
+        articles=tokenizing.get("articles"),
+        overrides=tokenizing.user_files,
     output:
-        directory(TOKENS.output),
+        tokens=update("results/corpora/{corpus}/tokens.txt"),
+        stats=update("results/corpora/{corpus}/stats.json"),
     log:
-        layout.log("tokenize/{key}"),
+        "results/logs/tokenize/{corpus}.log",
     benchmark:
-        layout.benchmark("tokenize/{key}")
-    threads: min(workflow.cores, 4)
+        "results/benchmarks/tokenize/{corpus}.tsv"
+    wildcard_constraints:
+        corpus=tokenizing.constraint(),
+    threads: tokenizing.threads(most=4)
     resources:
-        **needs.of(TOKENS, 1200, mb_per_gb=2500, minutes_per_gb=20),
+        **tokenizing.needs(mb=1200, mb_per_gb=2500, minutes_per_gb=20),
+    params:
+        options=tokenizing.get("options"),
+        language=tokenizing.get("language"),
+        fingerprint=tokenizing.fingerprint,
     shell:
-        RUN_STEP
-
-
-rule show_corpus:
-    """Copy a corpus to its name."""
-    input:
-        jobs.inputs(CORPUS),
-    output:
-        named_outputs(CORPUS, "tokens.txt", "counts.npy", "stats.json"),
-    log:
-        layout.log("corpus/{corpus}"),
-    benchmark:
-        layout.benchmark("corpus/{corpus}")
-    resources:
-        **needs.of(CORPUS, 300),
-    shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/tokenize_corpus.py"
+        " --articles {input.articles:q} --overrides {input.overrides:q}"
+        " --options {params.options:q} --language {params.language:q}"
+        " --out {output.tokens:q} --threads {threads} --log {log:q}"

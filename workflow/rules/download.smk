@@ -1,27 +1,34 @@
 # In: the network.
-# Out: dumps, test files and reference vectors in the downloads folder, and in the store a note of which they were.
+# Out: dumps, test files and reference vectors in the downloads folder, and a note of which files they were.
 
-DOWNLOAD = layout.stored("downloads", "{key}")
-
-
-localrules:
-    download,
+downloading = Jobs(adapter, layout.download("{download}"))
 
 
 rule fetch:
     """Download everything, so that the rest needs no network."""
     input:
-        jobs.downloads(),
+        downloading.outputs,
 
 
-checkpoint download:
+rule download:
     """Download a dump, a test, a corpus or reference vectors. A stopped download resumes."""
-    input:
-        jobs.inputs(DOWNLOAD),
     output:
-        directory(DOWNLOAD.output),
+        download=update("results/work/downloads/{download}/download.json"),
     log:
-        layout.log("download/{key}"),
+        "results/logs/download/{download}.log",
+    wildcard_constraints:
+        download=downloading.constraint(),
     priority: 50
+    localrule: True
+    params:
+        addresses=downloading.get("addresses"),
+        wiki=downloading.get("wiki"),
+        date=downloading.get("date"),
+        is_reference=downloading.get("is_reference"),
+        downloads=downloading.get("downloads"),
+        fingerprint=downloading.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/download.py"
+        " --addresses {params.addresses:q} --wiki {params.wiki:q} --date {params.date:q}"
+        " --is-reference {params.is_reference:q} --downloads {params.downloads:q}"
+        " --out {output.download:q} --log {log:q}"

@@ -1,20 +1,33 @@
-# In: the articles of two corpora, and one training on both.
-# Out: in the store, a test of each word that they share.
+# In: the articles of two corpora.
+# Out: a test of each word that they share.
 
-DRIFT = layout.stored("drift", "{key}")
+comparing = Jobs(adapter, layout.drift("{drift}"))
 
 
 rule compare_uses:
-    """Test which words two corpora use differently."""
+    """Train one model on two corpora, and test which words they use differently."""
     input:
-        jobs.inputs(DRIFT),
+        first=comparing.get("first"),
+        second=comparing.get("second"),
+        overrides=comparing.user_files,
     output:
-        directory(DRIFT.output),
+        findings=update("results/work/drift/{drift}/findings.json"),
     log:
-        layout.log("drift/{key}"),
+        "results/logs/drift/{drift}.log",
     benchmark:
-        layout.benchmark("drift/{key}")
+        "results/benchmarks/drift/{drift}.tsv"
+    wildcard_constraints:
+        drift=comparing.constraint(),
+    threads: comparing.threads(most=4)
     resources:
-        **needs.of(DRIFT, 1000, mb_per_gb=3000, minutes_per_gb=20),
+        **comparing.needs(mb=2000, mb_per_gb=6000, minutes_per_gb=60),
+    params:
+        options=comparing.get("options"),
+        language=comparing.get("language"),
+        drift=comparing.get("drift"),
+        fingerprint=comparing.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/compare_uses.py"
+        " --first {input.first:q} --second {input.second:q} --overrides {input.overrides:q}"
+        " --options {params.options:q} --language {params.language:q} --drift {params.drift:q}"
+        " --out {output.findings:q} --threads {threads} --log {log:q}"

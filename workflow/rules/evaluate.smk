@@ -1,56 +1,90 @@
 # In: models and test files.
-# Out: in the store, the outcome of every test item for every model.
+# Out: the outcome of every test item for every model.
 
-TEST = layout.stored("tests", "{key}")
-INFLECTIONS = layout.stored("inflections", "{key}")
-RANKS = layout.stored("ranks", "{key}")
+reading = Jobs(adapter, layout.test("{test}"))
+grouping = Jobs(adapter, layout.inflections("{corpus}", "{min_count}"))
+ranking = Jobs(adapter, layout.ranks("{corpus}", "{model}"))
 
 
 rule read_test:
     """Read a test into items. It comes first, so that a bad file stops the run before any training."""
     input:
-        jobs.inputs(TEST),
+        files=reading.user_files,
+        download=reading.get("download"),
     output:
-        directory(TEST.output),
+        test=update("results/work/tests/{test}/test.json"),
     log:
-        layout.log("test/{key}"),
+        "results/logs/test/{test}.log",
     benchmark:
-        layout.benchmark("test/{key}")
+        "results/benchmarks/test/{test}.tsv"
+    wildcard_constraints:
+        test=reading.constraint(),
     priority: 40
     resources:
-        **needs.of(TEST, 300),
+        **reading.needs(mb=300),
+    params:
+        path=reading.get("path"),
+        without=reading.get("without"),
+        downloads=reading.get("downloads"),
+        task=reading.get("task"),
+        top=reading.get("top"),
+        columns=reading.get("columns"),
+        select=reading.get("select"),
+        fingerprint=reading.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/read_test.py"
+        " --path {params.path:q} --without {params.without:q}"
+        " --download {input.download:q} --downloads {params.downloads:q}"
+        " --task {params.task:q} --top {params.top:q} --columns {params.columns:q} --select {params.select:q}"
+        " --out {output.test:q} --log {log:q}"
 
 
 rule group_inflections:
     """Find the lemma of each word of a corpus, for the protocols that score by lemma."""
     input:
-        jobs.inputs(INFLECTIONS),
+        corpus="results/corpora/{corpus}/tokens.txt",
     output:
-        directory(INFLECTIONS.output),
+        inflections=update("results/work/inflections/{corpus}/min-count-{min_count}/inflections.tsv"),
     log:
-        layout.log("inflections/{key}"),
+        "results/logs/inflections/{corpus}/{min_count}.log",
     benchmark:
-        layout.benchmark("inflections/{key}")
-    threads: min(workflow.cores, 4)
+        "results/benchmarks/inflections/{corpus}/{min_count}.tsv"
+    wildcard_constraints:
+        corpus=grouping.constraint(),
+    threads: grouping.threads(most=4)
     resources:
-        **needs.of(INFLECTIONS, 2000, mb_per_gb=1500, minutes_per_gb=10),
+        **grouping.needs(mb=2000, mb_per_gb=1500, minutes_per_gb=10),
+    params:
+        language=grouping.get("language"),
+        fingerprint=grouping.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/group_inflections.py"
+        " --corpus {input.corpus:q} --min-count {wildcards.min_count} --language {params.language:q}"
+        " --out {output.inflections:q} --threads {threads} --log {log:q}"
 
 
 rule rank_targets:
     """Put every item of every test to one model."""
     input:
-        jobs.inputs(RANKS),
+        model=ranking.get("model"),
+        tests=ranking.get("tests"),
+        inflections=ranking.get("inflections"),
     output:
-        directory(RANKS.output),
+        ranks=update("results/work/ranks/{corpus}/{model}/ranks.json"),
     log:
-        layout.log("rank/{key}"),
+        "results/logs/rank/{corpus}/{model}.log",
     benchmark:
-        layout.benchmark("rank/{key}")
+        "results/benchmarks/rank/{corpus}/{model}.tsv"
+    wildcard_constraints:
+        corpus=ranking.constraint(),
     resources:
-        **needs.of(RANKS, 2000, mb_per_gb=1100, minutes_per_gb=10),
+        **ranking.needs(mb=2000, mb_per_gb=1100, minutes_per_gb=10),
+    params:
+        frequent_words=ranking.get("frequent_words"),
+        language=ranking.get("language"),
+        fingerprint=ranking.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/rank_targets.py"
+        " --model {input.model:q} --tests {input.tests:q} --inflections {input.inflections:q}"
+        " --frequent-words {params.frequent_words:q} --language {params.language:q}"
+        " --out {output.ranks:q} --log {log:q}"

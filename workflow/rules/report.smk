@@ -1,101 +1,124 @@
 # In: ranks and models.
 # Out: results/studies/NAME/, and a copy of its tables, figures and report directly under results/.
 
-EXAMPLES = layout.of_study(jobs.study.name, "examples")
-TABLES = layout.of_study(jobs.study.name, "tables")
-REPORT = layout.of_study(jobs.study.name, "report")
-LAST_TABLES = layout.of_last_run("tables")
-LAST_REPORT = layout.of_last_run("report")
-# The tables that every study has, each of which can be named as a target.
-CSV_TABLES = """
-    table1 scores summary comparisons protocols curves frequency ranks solved-by-none solved-by-all misses miss-causes
-    lookups analogies neighbours
-""".split()
-TABLE_FILES = ["tables/table1.md", "tables/table1.tex", *expand("tables/{name}.csv", name=CSV_TABLES)]
-
-
-localrules:
-    show_tables,
-    show_report,
+asking = Jobs(adapter, layout.examples(study.name))
+tabulating = Jobs(adapter, layout.tables(study.name))
+reporting = Jobs(adapter, layout.report(study.name))
+showing_tables = Jobs(adapter, layout.tables())
+showing_report = Jobs(adapter, layout.report())
+MODELS = finishing.outputs + importing.outputs
 
 
 rule scores:
     """Stop at the tables."""
     input:
-        jobs.tests(),
-        rules.models.input,
-        jobs.ranks(),
-        LAST_TABLES.output,
+        "results/tables/table1.csv",
 
 
 rule ask_examples:
     """Ask the models for the config's neighbours, analogies and word maps."""
     input:
-        jobs.inputs(EXAMPLES),
+        models=MODELS,
     output:
-        named_outputs(EXAMPLES),
+        examples=update(f"results/work/examples/{study.name}/examples.json"),
     log:
-        layout.log("examples"),
+        "results/logs/examples.log",
     benchmark:
-        layout.benchmark("examples")
+        "results/benchmarks/examples.tsv"
     resources:
-        **needs.of(EXAMPLES, 3000),
+        **asking.needs(mb=3000),
+    params:
+        study=asking.get("study"),
+        fingerprint=asking.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/ask_examples.py --study {params.study:q} --out {output.examples:q} --log {log:q}"
 
 
 rule write_tables:
-    """Scores, intervals, comparisons and Table 1."""
+    """Work out the scores, intervals, comparisons and Table 1."""
     input:
-        jobs.inputs(TABLES),
+        corpora=tokenizing.outputs,
+        models=MODELS,
+        tests=reading.outputs,
+        ranks=ranking.outputs,
+        examples=layout.examples(study.name),
+        drift=comparing.outputs,
     output:
-        named_outputs(TABLES, "config.yaml", *TABLE_FILES),
+        table1=update(f"results/studies/{study.name}/tables/table1.csv"),
+        scores=update(f"results/studies/{study.name}/tables/scores.csv"),
+        config=update(f"results/studies/{study.name}/config.yaml"),
     log:
-        layout.log("tables"),
+        "results/logs/tables.log",
     benchmark:
-        layout.benchmark("tables")
+        "results/benchmarks/tables.tsv"
     resources:
-        **needs.of(TABLES, 1000, mb_per_gb=8000),
+        **tabulating.needs(mb=1000, mb_per_gb=8000),
+    params:
+        study=tabulating.get("study"),
+        fingerprint=tabulating.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/write_tables.py --study {params.study:q} --out {output.table1:q} --log {log:q}"
 
 
 rule write_report:
-    """Each figure as PNG, SVG and PDF, and one page that needs nothing beside it."""
+    """Draw each figure as PNG, SVG and PDF, and write one page that needs nothing beside it."""
     input:
-        jobs.inputs(REPORT),
+        tables=rules.write_tables.output.table1,
+        results=rules.write_tables.input,
     output:
-        named_outputs(REPORT, "report.html"),
+        report=update(f"results/studies/{study.name}/report.html"),
     log:
-        layout.log("report"),
+        "results/logs/report.log",
     benchmark:
-        layout.benchmark("report")
-    threads: min(workflow.cores, 4)
+        "results/benchmarks/report.tsv"
+    threads: reporting.threads(most=4)
     resources:
-        **needs.of(REPORT, 2000, mb_per_gb=8000),
+        **reporting.needs(mb=2000, mb_per_gb=8000),
+    params:
+        study=reporting.get("study"),
+        fingerprint=reporting.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/write_report.py"
+        " --study {params.study:q}"
+        " --out {output.report:q} --threads {threads} --log {log:q}"
 
 
 rule show_tables:
     """Copy the study's tables to results/tables/."""
     input:
-        jobs.inputs(LAST_TABLES),
+        tables=rules.write_tables.output.table1,
     output:
-        named_outputs(LAST_TABLES, *TABLE_FILES),
+        table1=report(update("results/tables/table1.csv"), caption="../report/table1.rst", category="Tables"),
+        scores=update("results/tables/scores.csv"),
     log:
-        layout.log("show-tables"),
+        "results/logs/show-tables.log",
+    localrule: True
+    params:
+        fingerprint=showing_tables.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/show_tables.py --tables {input.tables:q} --out {output.table1:q} --log {log:q}"
 
 
 rule show_report:
     """Copy the study's figures and report to results/."""
     input:
-        jobs.inputs(LAST_REPORT),
+        report=rules.write_report.output.report,
+        tables="results/tables/table1.csv",
     output:
-        named_outputs(LAST_REPORT, "report.html"),
+        report=update("results/report.html"),
+        figures=report(
+            directory("results/work/gallery"),
+            patterns=["{figure}.png"],
+            caption="../report/figure.rst",
+            category="Figures",
+        ),
     log:
-        layout.log("show-report"),
+        "results/logs/show-report.log",
+    localrule: True
+    params:
+        captions=figure_captions,
+        fingerprint=showing_report.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/show_report.py"
+        " --report {input.report:q} --tables {input.tables:q}"
+        " --out {output.report:q} --log {log:q}"

@@ -1,66 +1,103 @@
 # In: training text, and reference vectors.
-# Out: trainings in the store, and results/models/CORPUS/MODEL/.
+# Out: results/models/CORPUS/MODEL/.
 
-TRAINING = layout.stored("trainings", "{key}")
-MODEL = layout.model("{corpus}", "{model}")
-REFERENCE = layout.model("references", "{model}")
+training = TrainingJobs(adapter, layout.training("{corpus}", "{model}"))
+finishing = Jobs(adapter, layout.model("{corpus}", "{model}"))
+importing = Jobs(adapter, layout.reference("{model}"))
 
 
 rule models:
     """Stop at the models."""
     input:
         rules.corpora.input,
-        [layout.model(run.corpus, run.model).output for run in jobs.study.runs()],
+        finishing.outputs,
+        importing.outputs,
 
 
-checkpoint train_model:
-    """Train with one set of settings on one text."""
+rule train_model:
+    """Train on one text, unless the store has that training. The output names the stored vectors."""
     input:
-        jobs.inputs(TRAINING),
+        corpus="results/corpora/{corpus}/tokens.txt",
+        init_model=training.get("init_model"),
+        init_files=training.user_files,
     output:
-        directory(TRAINING.output),
+        training=update("results/work/trainings/{corpus}/{model}/training.json"),
     log:
-        layout.log("train/{key}"),
+        "results/logs/train/{corpus}/{model}.log",
     benchmark:
-        layout.benchmark("train/{key}")
-    threads: needs.training_threads(TRAINING, workflow.cores)
+        "results/benchmarks/train/{corpus}/{model}.tsv"
+    wildcard_constraints:
+        corpus=training.constraint(),
+    threads: training.training_threads
     resources:
-        **needs.of_training(TRAINING),
+        **training.training_needs(),
+    params:
+        trainings=training.get("trainings"),
+        language=training.get("language"),
+        init=training.get("init"),
+        init_training=training.get("init_training"),
+        fingerprint=training.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/train_model.py"
+        " --corpus {input.corpus:q} --trainings {params.trainings:q} --language {params.language:q}"
+        " --init {params.init:q} --init-training {params.init_training:q}"
+        " --out {output.training:q} --threads {threads} --log {log:q}"
 
 
 rule finish_model:
-    """Post-process trainings into a model folder that needs nothing beside it."""
+    """Post-process a training into a model folder that needs nothing beside it."""
     input:
-        jobs.inputs(MODEL),
+        training="results/work/trainings/{corpus}/{model}/training.json",
+        corpus="results/corpora/{corpus}/tokens.txt",
     output:
-        named_outputs(MODEL, "model.json"),
+        model=update("results/models/{corpus}/{model}/model.json"),
+        words=update("results/models/{corpus}/{model}/words.txt"),
     log:
-        layout.log("finish/{corpus}/{model}"),
+        "results/logs/finish/{corpus}/{model}.log",
     benchmark:
-        layout.benchmark("finish/{corpus}/{model}")
+        "results/benchmarks/finish/{corpus}/{model}.tsv"
     wildcard_constraints:
-        corpus="(?!references/)[^/]+",
+        corpus=finishing.constraint(),
     priority: 10
     resources:
-        **needs.of(MODEL, 500, mb_per_gb=8000, minutes_per_gb=20),
+        **finishing.needs(mb=500, mb_per_gb=8000, minutes_per_gb=20),
+    params:
+        options=finishing.get("options"),
+        fingerprint=finishing.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/finish_model.py"
+        " --training {input.training:q} --corpus {input.corpus:q} --options {params.options:q}"
+        " --out {output.model:q} --log {log:q}"
 
 
-checkpoint import_reference:
+rule import_reference:
     """Turn reference vectors into a model folder, or record why they cannot be had."""
     input:
-        jobs.inputs(REFERENCE),
+        files=importing.user_files,
+        download=importing.get("download"),
+        corpus=importing.get("corpus"),
+        tests=importing.get("tests"),
     output:
-        named_outputs(REFERENCE),
+        status=update("results/models/references/{model}/status.json"),
     log:
-        layout.log("reference/{model}"),
+        "results/logs/reference/{model}.log",
     benchmark:
-        layout.benchmark("reference/{model}")
-    threads: min(workflow.cores, 4)
+        "results/benchmarks/reference/{model}.tsv"
+    wildcard_constraints:
+        model=importing.constraint(),
+    threads: importing.threads(most=4)
     resources:
-        **needs.of(REFERENCE, 8000, minutes=60),
+        **importing.needs(mb=8000, minutes=60),
+    params:
+        path=importing.get("path"),
+        downloads=importing.get("downloads"),
+        language=importing.get("language"),
+        encoding=importing.get("encoding"),
+        pretrained=importing.get("pretrained"),
+        fingerprint=importing.fingerprint,
     shell:
-        RUN_STEP
+        "{PYTHON:q} {SCRIPTS:q}/import_reference.py"
+        " --path {params.path:q} --download {input.download:q} --downloads {params.downloads:q}"
+        " --language {params.language:q} --encoding {params.encoding:q}"
+        " --pretrained {params.pretrained:q} --corpus {input.corpus:q} --tests {input.tests:q}"
+        " --out {output.status:q} --threads {threads} --log {log:q}"

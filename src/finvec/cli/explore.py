@@ -21,7 +21,7 @@ def explore(
     """Serve a local page of neighbours, analogies and word maps."""
     from finvec.apps.explore.folders import find_models
     from finvec.apps.explore.server import Explorer
-    from finvec.pipeline.storage.layout import Layout
+    from finvec.pipeline.store.layout import Layout
 
     paths = find_models(models or [Layout().models])
     with Explorer(port) as server:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from finvec.cli.output import print_table
+from finvec.cli.output import Csv
 from finvec.errors import FinvecError
+from finvec.io.printing import print_table
 
 if TYPE_CHECKING:
-    from finvec.pipeline.storage.layout import Layout
-    from finvec.pipeline.storage.usage import Work
+    from finvec.pipeline.store.layout import Layout
+    from finvec.pipeline.store.space import Work
 
 KILOBYTE, MEGABYTE, GIGABYTE = 10**3, 10**6, 10**9
 
@@ -29,7 +30,7 @@ def _total(work: list[Work]) -> str:
 
 
 def _layout() -> Layout:
-    from finvec.pipeline.storage.layout import Layout
+    from finvec.pipeline.store.layout import Layout
 
     layout = Layout()
     if not layout.root.is_dir():
@@ -37,26 +38,30 @@ def _layout() -> Layout:
     return layout
 
 
-def status() -> None:
+def status(as_csv: Csv = False) -> None:
     """List the studies and the stored work in this folder, with sizes and who uses what."""
-    from finvec.pipeline.steps.migrate import is_format_1
-    from finvec.pipeline.storage.layout import REPORT
-    from finvec.pipeline.storage.usage import list_work, size_of, study_names
+    from finvec.pipeline.migrate import is_format_1
+    from finvec.pipeline.store.space import list_work, size_of
+    from finvec.pipeline.store.uses import study_names
 
     layout = _layout()
     work = list_work(layout)
+    if as_csv:
+        listed = [[each.folder.as_posix(), each.size, ", ".join(each.users)] for each in work]
+        print_table([["work", "bytes", "used_by"], *listed], as_csv)
+        return
     rows = []
     for study in study_names(layout):
-        report = layout.of_study(study, "report").folder / REPORT
-        used = [each for each in work if study in each.studies]
-        alone = [each for each in used if each.studies == [study]]
+        report = layout.report(study)
+        used = [each for each in work if study in each.users]
+        alone = [each for each in used if each.users == [study]]
         rows.append([study, _total(used), _total(alone), report if report.exists() else "none yet"])
     if rows:
         print_table([["study", "uses", "of which alone", "report"], *rows, []])
     if work:
-        rows = [[each.folder, _size(each.size), ", ".join(each.studies) or "no study"] for each in work]
+        rows = [[each.folder, _size(each.size), ", ".join(each.users) or "no study"] for each in work]
         print_table([["work", "size", "used by"], *rows, []])
-    unused = [each for each in work if not each.studies]
+    unused = [each for each in work if not each.users]
     print(f"In all {_size(size_of(layout.root))}. `finvec prune` would free {_total(unused)}.")
     print(f"To give up a study, delete its folder in {layout.studies}, and then prune.")
     if layout.kept.exists():
@@ -67,21 +72,22 @@ def status() -> None:
 
 def prune(yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Delete stored work that no study uses, after showing it and asking."""
-    from finvec.pipeline.storage.locks import Locks
-    from finvec.pipeline.storage.usage import delete, list_work
+    from finvec.pipeline.store.locks import run_lock
+    from finvec.pipeline.store.space import delete, list_work, tidy
 
     layout = _layout()
-    locks = Locks(layout)
-    locks.take()
-    locks.require()
-    unused = [each for each in list_work(layout) if not each.studies]
-    if not unused:
-        print("Nothing to delete: all stored work is used by a study.")
-        return
-    print_table([each.folder, _size(each.size)] for each in unused)
-    if not yes and not typer.confirm(f"No study uses these. Delete them, and free {_total(unused)}?"):
-        print("Nothing was deleted.")
-        return
-    for each in unused:
-        delete(layout, each)
+    with run_lock(layout.root):
+        tidy(layout)
+        unused = [each for each in list_work(layout) if not each.users]
+        if not unused:
+            print("Nothing to delete: all stored work is used by a study.")
+            return
+        print_table([each.folder, _size(each.size)] for each in unused)
+        if not yes and not typer.confirm(f"No study uses these. Delete them, and free {_total(unused)}?"):
+            print("Nothing was deleted.")
+            return
+        # A project that shares the store may have taken some while the question waited.
+        unused = [each for each in list_work(layout) if each in unused]
+        for each in unused:
+            delete(layout, each)
     print(f"Freed {_total(unused)}.")

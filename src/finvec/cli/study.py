@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from typer import Argument, Option
 
 from finvec.errors import FinvecError
 from finvec.io.addresses import public
-from finvec.pipeline.workflow import CONFIG_FILES, ROOT
+from finvec.pipeline import CONFIG_FILES, ROOT
 
 CONFIG = Path("config.yaml")
 YAML_ENDINGS = (".yaml", ".yml")
@@ -91,6 +92,18 @@ def _sets_cores(arguments: list[str]) -> bool:
     return any(argument.startswith(("--cores", "-c", "--jobs", "-j", "--profile")) for argument in arguments)
 
 
+def _find_writable_cache(directory: Path) -> None:
+    """Snakemake cannot start without a cache folder, and the user's home may be read-only, as in a container."""
+    from platformdirs import user_cache_path
+
+    cache = user_cache_path("snakemake")
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache).close()
+    except OSError:
+        os.environ["XDG_CACHE_HOME"] = os.path.abspath(directory / ".snakemake" / "cache")
+
+
 def run(context: typer.Context, demo: Annotated[bool, Option("--demo", help="Run the offline demo.")] = False) -> None:
     """Run the workflow here, on all cores. Other options and targets go to Snakemake.
 
@@ -100,6 +113,7 @@ def run(context: typer.Context, demo: Annotated[bool, Option("--demo", help="Run
     from snakemake.cli import main
 
     given, rest = _parse(list(map(_bundled, context.args)))
+    _find_writable_cache(Path(given.directory))
     targets = list(filter(_is_target, given.configfile + given.config))
     overrides = [entry for entry in given.config if entry not in targets]
     _check_overrides(overrides)

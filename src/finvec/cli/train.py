@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import shlex
 import shutil
 import sys
@@ -15,6 +16,7 @@ from finvec.errors import FinvecError
 from finvec.parallel import available_cores, usual_workers
 
 if TYPE_CHECKING:
+    from finvec.config.load import LoadedConfig
     from finvec.vectors.model import Vectors
 
 SHOWN_WORDS, SHOWN_NEIGHBOURS = 4, 6
@@ -44,11 +46,32 @@ def _words_to_show(vectors: Vectors) -> list[str]:
 def _show(vectors: Vectors, folder: Path) -> None:
     words = _words_to_show(vectors)
     print()
-    print_table(
-        [f"{word}:", ", ".join(near.word for near in vectors.similar(word, SHOWN_NEIGHBOURS))] for word in words
-    )
+    rows = []
+    for word in words:
+        neighbours = vectors.similar(word, SHOWN_NEIGHBOURS, warn=False)
+        rows.append([f"{word}:", ", ".join(f"{near.word} ({near.count})" for near in neighbours)])
+    print_table(rows)
+    print("In brackets: how often each word occurred.")
     print(f"\nThe model: {folder} ({len(vectors.words):,} words from {vectors.about.corpus_words:,} words of text)")
     print(f"Next: finvec similar {shlex.quote(str(folder))} {words[0]}")
+
+
+def _train_in(work: Path, config: LoadedConfig) -> Vectors:
+    from finvec.pipeline.forecast import Forecaster
+    from finvec.pipeline.here import plan_here, train_here
+
+    plan = plan_here(config, work)
+    ahead = Forecaster(plan).forecast(plan.steps.values(), available_cores())
+    if ahead.duration:
+        print(ahead, file=sys.stderr)
+    return train_here(plan, usual_workers(), False, lambda step: print(f"- {step.title}", file=sys.stderr))
+
+
+def _delete_work(work: Path) -> None:
+    for name in ("results", ".snakemake"):
+        shutil.rmtree(work / name, ignore_errors=True)
+    with contextlib.suppress(OSError):  # it holds files of the user's
+        work.rmdir()
 
 
 def train(
@@ -62,11 +85,10 @@ def train(
     force: Annotated[bool, Option("--force", help="Replace a model that is in the folder.")] = False,
 ) -> None:
     """Train a model on your text, with no config and no network."""
-    from finvec.config.recipes import single_model
-    from finvec.pipeline.steps.forecast import forecast
-    from finvec.pipeline.steps.here import layout_in, plan_here
-    from finvec.pipeline.storage.locks import Locks
+    from finvec.config.training_study import single_model
+    from finvec.pipeline.store.locks import run_lock
     from finvec.vectors import model_folder
+    from finvec.vectors.model import Vectors
 
     settings = _settings(entries or [])
     config = single_model(files, recipe, str(settings.pop("language", "fi")), settings)
@@ -75,26 +97,18 @@ def train(
     model_folder.check_destination(folder, force, "Name another folder with --out, or add --force.")
 
     # The work stays beside the model until that is whole, so the same command goes on after a kill or a full disk.
-    work = folder.resolve().with_name(f".{folder.resolve().name}.work")
-    layout = layout_in(work)
-    locks = Locks(layout)
-    locks.take()
-    locks.require()
-    try:
-        plan = plan_here(config, layout, usual_workers(), lambda step: print(f"- {step.title}", file=sys.stderr))
-        ahead = forecast(plan, available_cores(), [run])
-        if ahead.duration:
-            print(ahead, file=sys.stderr)
-        vectors = plan.model(run).vectors()
-        vectors.about = vectors.about.model_copy(update={"name": folder.resolve().name})
-        model_folder.save_whole(vectors, folder, force)
-    except BaseException as error:
-        if isinstance(error, FinvecError) and not any(layout.store.glob("trainings/*/*")):
-            shutil.rmtree(work, ignore_errors=True)
-        else:
-            print(f"The same command goes on from the work in {work}. To give up, delete it.", file=sys.stderr)
-        raise
-    vectors = model_folder.load(folder)
-    locks.run.release()
-    shutil.rmtree(work, ignore_errors=True)
+    work = folder.resolve().with_name(f"{folder.resolve().name}.unfinished")
+    with run_lock(work / "results"):
+        try:
+            vectors = _train_in(work, config)
+            vectors.about = vectors.about.model_copy(update={"name": folder.resolve().name})
+            model_folder.save_whole(vectors, folder, force)
+        except BaseException as error:
+            if isinstance(error, FinvecError) and not any(work.glob("results/store/trainings/[!.]*/*")):
+                _delete_work(work)
+            else:
+                print(f"The same command goes on from the work in {work}. To give up, delete it.", file=sys.stderr)
+            raise
+        vectors = Vectors.load(folder)
+    _delete_work(work)
     _show(vectors, folder)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from finvec.config.load import LoadedConfig, validate
-from finvec.config.recipes import CORPUS_KEYS, corpus_name
 from finvec.config.schema.tokens import TokenOptions
+from finvec.config.training_study import CORPUS_KEYS, corpus_name
 from finvec.errors import FinvecError, suggest
 
 

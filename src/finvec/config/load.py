@@ -1,9 +1,9 @@
 """Lay the user's YAML over the thesis's."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,12 @@ import yaml
 from finvec.config.messages import explained
 from finvec.config.schema import corpora, models
 from finvec.config.schema.study import Study
+from finvec.config.sharing import YamlConfig, shareable_path
 from finvec.errors import FinvecError
 from finvec.io.addresses import public
 from finvec.io.decoding import read_typed_text
+from finvec.io.files import digest
 
-YamlConfig = dict[str, Any]
-"""A config as YAML gives it, before the schema has checked it."""
 LONGEST_NAME = 100
 
 
@@ -53,9 +53,11 @@ def read_config(path: Path) -> YamlConfig:
         raise FinvecError(f"{path}: not valid YAML{line}: {error.problem}") from None
     except yaml.YAMLError as error:
         raise FinvecError(f"{path}: not valid YAML: {error}") from None
-    if not isinstance(content or {}, dict):
+    if not content:  # as when it was not saved: it would start the whole thesis, with its downloads
+        raise FinvecError(f"{path}: the config is empty. `finvec init` writes one to start from.")
+    if not isinstance(content, dict):
         raise FinvecError(f"{path}: expected keys such as `corpora:` and `models:` at the top level")
-    return content or {}
+    return content
 
 
 @dataclass(frozen=True)
@@ -66,38 +68,14 @@ class LoadedConfig:
     merged: YamlConfig
     """Every top-level key, with its grids as they were written."""
     files: list[Path]
-    is_named: bool = True
-    """False if the study's name is only that of its files."""
+    overrides: YamlConfig = field(default_factory=dict)
+    """What --config set."""
 
-    @cached_property
-    def public_study(self) -> Study:
-        """The study with no password or token in its addresses, fit to be written down."""
-        return validate(_without_secrets(self.merged), "")
-
-    def to_share(self, dates: Mapping[str, str | None]) -> str:
-        """A config that runs the study again. `dates` says which dump each Wikipedia corpus was."""
-        shared = _without_secrets(self.merged)
-        header = (
-            "# Runs this study again: finvec run --configfile THIS_FILE. Paths are from the folder that has results/.\n"
-        )
-        if shared != self.merged:
-            header += "# Passwords and queries have been taken out of the addresses: put yours back.\n"
-        for corpus in shared["corpora"]:
-            if str(corpus["name"]) in dates:
-                corpus["wikipedia"] = dates[str(corpus["name"])]
-        if Path(self.study.downloads).is_absolute():
-            del shared["downloads"]
-        return header + yaml.safe_dump(shared, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
-
-
-def _without_secrets(config: YamlConfig) -> YamlConfig:
-    cleaned = dict(config)
-    for key in config.keys() & {"corpora", "tests", "references"}:
-        cleaned[key] = [
-            {name: public(value) if name in ("url", "mirror") and value else value for name, value in entry.items()}
-            for entry in config[key]
-        ]
-    return cleaned
+    @property
+    def source(self) -> list[str]:
+        """Where the config came from, in words that name no user and hold no password."""
+        overrides = [f"{key}={digest(repr(value))}" for key, value in sorted(self.overrides.items())]
+        return [*(shareable_path(os.path.abspath(file)) for file in self.files), *overrides]
 
 
 def as_name(text: str) -> str:
@@ -154,12 +132,15 @@ def validate(config: YamlConfig, source: str) -> Study:
         return Study.model_validate(expanded)
 
 
+def config_over(defaults: Path, own: YamlConfig, files: list[Path], overrides: YamlConfig) -> LoadedConfig:
+    """What a user's keys make of `defaults`. `files` and `overrides` are where the keys came from."""
+    merged = {"name": as_name("+".join(path.stem for path in files))} | _merge(read_config(defaults), own)
+    return LoadedConfig(validate(merged, ", ".join(map(str, files))), merged, files, overrides)
+
+
 def load_config(defaults: Path, overlays: Sequence[Path] = (), overrides: YamlConfig | None = None) -> LoadedConfig:
     """What `overlays`, and then `overrides`, make of `defaults`. Each replaces top-level keys whole."""
     own: YamlConfig = {}
     for path in overlays:
         own |= read_config(path)
-    own |= overrides or {}
-    files = list(overlays) or [defaults]
-    merged = {"name": as_name("+".join(path.stem for path in files))} | _merge(read_config(defaults), own)
-    return LoadedConfig(validate(merged, ", ".join(map(str, files))), merged, files, "name" in own)
+    return config_over(defaults, own | (overrides or {}), list(overlays) or [defaults], overrides or {})

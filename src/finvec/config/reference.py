@@ -8,10 +8,11 @@ from finvec.config.schema.corpora import Corpus
 from finvec.config.schema.drift import Drift
 from finvec.config.schema.examples import Analogy, Examples, WordMap
 from finvec.config.schema.figures import Figures
-from finvec.config.schema.models import DEFAULTS, Model
+from finvec.config.schema.models import Model
 from finvec.config.schema.references import Reference
 from finvec.config.schema.study import Study
 from finvec.config.schema.tests import Test
+from finvec.config.trainers import TRAINERS
 
 INTRODUCTION = """# Config reference
 
@@ -75,12 +76,10 @@ def reference() -> str:
             for key, field in own_first
         ]
         parts.append(f"## {title}\n\n{section.__doc__}\n\n{_table([['key', 'allowed', 'default', 'meaning'], *rows])}")
-    keys = dict.fromkeys(key for defaults in DEFAULTS.values() for key in defaults)
-    header = ["key", *(method + (f" ({engine})" if engine else "") for method, engine in DEFAULTS)]
-    rows = [
-        [f"`{key}`", *(_value(found[key]) or "none" if key in found else "" for found in DEFAULTS.values())]
-        for key in keys
-    ]
+    defaults = [trainer.defaults for trainer in TRAINERS]
+    keys = dict.fromkeys(key for taken in defaults for key in taken)
+    header = ["key", *(each.method + (f" ({each.engine})" if each.engine else "") for each in TRAINERS)]
+    rows = [[f"`{key}`", *(_value(found[key]) or "none" if key in found else "" for found in defaults)] for key in keys]
     parts.append(
         f"## Defaults by method and engine\n\nAn empty cell: the setting is refused.\n\n{_table([header, *rows])}"
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from finvec.errors import FinvecError
 from finvec.io.filenames import CARD
-from finvec.pipeline.storage.layout import Layout
+from finvec.pipeline.store.layout import Layout
 
 
 def find_models(paths: Sequence[Path]) -> list[Path]:

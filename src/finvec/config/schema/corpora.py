@@ -58,7 +58,7 @@ class Corpus(TokenOptions, Reading):
             raise ValueError(f"needs exactly one of {', '.join(sources)}; found {' and '.join(given) or 'none'}.")
         if self.sha256 and not self.url:
             raise ValueError("`sha256` goes with `url`.")
-        if self.combine and self.reading() != Reading():
+        if self.combine and self.reading() != Reading(tokenized=self.tokenized):
             keys = ", ".join(f"`{key}`" for key in Reading.model_fields)
             raise ValueError(f"{keys} belong to the corpora that are combined.")
         return self

@@ -124,6 +124,8 @@ class Study(Section):
         sources = {corpus.entry for corpus in self.corpora if not corpus.combine}
         for corpus in self.corpora:
             require_known(f"corpora '{corpus.entry}': combine", corpus.combine or [], sources)
+            if any(self.corpus(part).tokenized != corpus.tokenized for part in corpus.combine or []):
+                raise ValueError(f"corpora '{corpus.entry}': combine: it and its parts must agree on `tokenized`.")
         for point in self.models:
             require_known(f"models '{point.model.name}': corpus", point.model.corpus or [], corpora | entries)
         for drift in self.drift:

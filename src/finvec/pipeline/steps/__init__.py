@@ -1,1 +1,1 @@
-"""The steps of a study. The workflow, the command line and the Python API all run these."""
+"""A class for each rule of the workflow. The scripts, the command line and the Python API all run these."""

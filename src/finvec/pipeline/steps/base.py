@@ -1,46 +1,38 @@
-"""What all steps share: a key, a place, and the way in which one is run."""
+"""What all steps share: a fingerprint, an output folder, and the way in which one is run."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from pathlib import Path
-from typing import ClassVar
 
+from pydantic import BaseModel, ConfigDict
+
+from finvec.errors import FinvecError
 from finvec.io.files import digest
-from finvec.pipeline.storage.layout import Layout
-from finvec.pipeline.storage.places import Contents, Place
+from finvec.pipeline.code_hashes import code_hash
+from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.folders import Record, RecordedFolder
+from finvec.pipeline.store.layout import Layout
 
 KEY_DIGITS = 16
+_layout_at = cache(Layout)
 
 
-def key_of(kind: str, version: int, identity: object) -> str:
-    return digest([kind, version, identity], KEY_DIGITS)
+def key_of(*parts: object) -> str:
+    return digest(parts, KEY_DIGITS)
 
 
-class StepFailedError(Exception):
-    """A failure that costs the study only this step's results. The message goes into the report."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Step(ABC):
-    """Frozen settings, and the function `write` that makes files from them.
+class Step(BaseModel, ABC):
+    """The inputs and settings of one job. Each field is an option of the step's script.
 
     Steps import their logic when they run, so that planning and small jobs start quickly.
     """
 
-    VERSION: ClassVar[int] = 1
-    """Raise a step's version whenever a change to the code alters its output."""
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    layout: Layout
-
-    @abstractmethod
-    def identity(self) -> object:
-        """All that decides the output, as plain data. That of a stored step has no name that the user chose."""
-
-    @property
-    @abstractmethod
-    def place(self) -> Place: ...
+    out: Path
+    """The main file to write. The step's other files go beside it."""
+    results: Path = Path("results")
+    """The folder that has the store."""
 
     @property
     @abstractmethod
@@ -48,51 +40,65 @@ class Step(ABC):
         """A line for the terminal."""
 
     @abstractmethod
-    def write(self, folder: Path, threads: int) -> None:
+    def write(self, folder: Path, store: Store, threads: int) -> None:
         """Write the step's files into an empty folder."""
 
-    def needs(self) -> list["Step"]:
-        """The steps whose files this one reads."""
+    def inputs(self) -> list[Path]:
+        """The main files of the steps whose folders this one reads."""
         return []
 
+    def user_paths(self) -> list[str]:
+        """The user's own files, folders and globs that this one reads."""
+        return []
+
+    def require_user_files(self) -> None:
+        """Refuse a path that leads nowhere. A run calls this before its first job."""
+        for path in self.user_paths():
+            if not Path(path).exists():
+                raise FinvecError(f"{path}: no such file or folder (the working directory is {Path.cwd()})")
+
+    def other_data(self) -> object:
+        """Checksums of whatever else decides the output: the user's files, or the data of a language."""
+        return None
+
+    def settings(self) -> dict[str, object]:
+        return self.model_dump(mode="json", exclude={"out", "results"})
+
+    def failure(self) -> str | None:
+        """Why the output is empty, for a step whose failure must not stop the study. Each run tries it again."""
+        return None
+
+    @property
+    def layout(self) -> Layout:
+        return _layout_at(self.results)
+
+    @property
+    def output(self) -> RecordedFolder:
+        return self.layout.folder_of(self.out)
+
+    def fingerprint(self) -> str:
+        """A hash of all that decides the output: the settings, the code, and the inputs as they are now."""
+        contents = [self.layout.folder_of(path).contents() for path in self.inputs()]
+        return key_of(code_hash(type(self).__module__), self.settings(), contents, self.other_data())
+
+    def is_done(self, fingerprint: str | None = None) -> bool:
+        """Whether the output is whole, and was made from today's settings, code and inputs."""
+        return self.output.holds(fingerprint or self.fingerprint())
+
     def input_bytes(self) -> int:
-        """The size of what it reads, from which its memory and time are estimated."""
-        return sum(step.output_bytes() for step in self.needs())
+        """The size of the largest file of each input, from which the step's memory and time are estimated."""
+        return sum(largest_file_bytes(path.parent) for path in self.inputs())
 
-    def output_bytes(self) -> int:
-        """The size of the largest file that it wrote, which is what a later step holds in memory."""
-        contents = self.place.recorded()
-        paths = [self.place.folder / name for name in contents.files] if contents else []
-        return max((path.stat().st_size for path in paths if path.exists()), default=0)
-
-    @cached_property
-    def key(self) -> str:
-        return key_of(type(self).__name__, self.VERSION, self.identity())
-
-    def is_done(self) -> bool:
-        return self.place.holds(self.key)
-
-    def run(self, threads: int = 1) -> None:
-        """Make the step's files appear, whole or not at all."""
-        try:
-            with self.place.draft() as draft:
-                self.write(draft, threads)
-                self.place.fill(draft, self.place.contents_of(draft, self.key))
-        except StepFailedError as failure:
-            with self.place.draft() as draft:
-                self.place.fill(draft, Contents(key=self.key, files={}, failure=str(failure)))
+    def run(self, threads: int = 1, study: str | None = None, again: bool = False) -> None:
+        """Make the output appear, whole or not at all, unless it is there. `study` and `again` are as in `Store`."""
+        record = Record(key=self.fingerprint(), files={})
+        if self.is_done(record.key) and not self.failure() and not again:
+            return
+        store = Store(self.layout, study, again)
+        with self.output.rewritten(record) as draft:
+            self.write(draft, store, threads)
+            record.stored = [folder.name for folder in store.taken]
 
 
-def with_needs(steps: Iterable[Step]) -> list[Step]:
-    """`steps` and all that they need, each once and after what it needs."""
-    found: dict[Path, Step] = {}
-
-    def add(step: Step) -> None:
-        if step.place.output not in found:
-            for needed in step.needs():
-                add(needed)
-            found[step.place.output] = step
-
-    for step in steps:
-        add(step)
-    return list(found.values())
+def largest_file_bytes(folder: Path) -> int:
+    return max((path.stat().st_size for path in folder.glob("[!.]*")), default=0)

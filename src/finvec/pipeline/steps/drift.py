@@ -1,6 +1,5 @@
 """From two corpora to the words that they use differently."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,17 +7,17 @@ import numpy as np
 from finvec.config.schema.drift import Drift
 from finvec.config.schema.tokens import TokenOptions
 from finvec.config.schema.training import Training
+from finvec.corpus.articles import Articles
+from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import FinvecError
-from finvec.io.files import read_record, write_record
-from finvec.pipeline.steps.base import Step
-from finvec.pipeline.steps.corpus import Tokenize
-from finvec.pipeline.steps.models import Train
-from finvec.pipeline.storage.places import Stored
-from finvec.usage.drift.findings import Findings
-from finvec.vectors import model_folder
+from finvec.io.files import write_record
+from finvec.pipeline.code_hashes import code_hash
+from finvec.pipeline.steps.base import Step, key_of
+from finvec.pipeline.steps.tokenize import TokenizeCorpus
+from finvec.pipeline.steps.train import TrainModel
+from finvec.pipeline.store.cache import Store
 
-FINDINGS = "findings.json"
 DIM = 300
 MIN_COUNT = 5
 
@@ -35,65 +34,91 @@ def require_followable(drift: Drift, options: TokenOptions) -> None:
             )
 
 
-def join_sides(first: Tokenize, second: Tokenize, label: str) -> Tokenize:
-    """All the text of both corpora as one, so that a form has the same lemma, case and phrases on both sides."""
-    return Tokenize(
-        layout=first.layout,
-        sources=first.sources + second.sources,
-        options=first.options.without_sample(),
+def plan_drift(drift: Drift, corpora: dict[str, TokenizeCorpus], out: Path, results: Path) -> "CompareUses":
+    """The step of a config's entry. `corpora` has the step of each of the study's corpora."""
+    first, second = (corpora[name] for name in drift.between)
+    require_followable(drift, first.options)
+    return CompareUses(
+        out=out,
+        results=results,
+        first=first.articles,
+        second=second.articles,
+        options=[first.options, second.options],
         language=first.language,
         overrides=first.overrides,
-        label=label,
+        drift=drift,
     )
 
 
-def train_on_both(joint: Tokenize) -> Train:
-    """The one model of both sides. PPMI finds as many changes as word2vec does, and is the same on every run."""
-    known_words = int(np.count_nonzero(joint.corpus.counts() >= MIN_COUNT))
+def _training_settings(corpus: TokenizedCorpus) -> Training:
+    """PPMI finds as many changes as word2vec does, and is the same on every run."""
+    known_words = int(np.count_nonzero(corpus.counts() >= MIN_COUNT))
     dim = max(1, min(DIM, known_words // 2))
-    settings = Training(
+    return Training(
         method="ppmi", dim=dim, min_count=MIN_COUNT, window=2, smoothing=0.75, shift=1, reduction="svd", seed=1
     )
-    return Train(layout=joint.layout, tokenize=joint, settings=settings, label=joint.label)
 
 
-@dataclass(frozen=True, kw_only=True)
 class CompareUses(Step):
-    """Test each word that two corpora share."""
+    """Train one model on two corpora, and test each word that they share."""
 
-    sides: tuple[Tokenize, Tokenize]
-    """Each corpus alone. They say where its text is and how it is sampled, and need not have been run."""
-    training: Train
-    words: list[str]
-    min_count: int | None
-
-    def identity(self) -> object:
-        model = self.training.place.contents().checksum
-        return [[side.key for side in self.sides], model, self.words, self.min_count]
-
-    @property
-    def place(self) -> Stored:
-        return self.layout.stored("drift", self.key)
+    first: list[Path]
+    """The articles.jsonl of each source of the first corpus."""
+    second: list[Path]
+    """The same for the second."""
+    options: list[TokenOptions]
+    """The token options of each, as JSON."""
+    language: str
+    """The code of the text's language."""
+    overrides: Path | None = None
+    """A list of words and the lemmas to give them."""
+    drift: Drift
+    """The config's entry, as JSON."""
 
     @property
     def title(self) -> str:
-        return f"compare the words of {self.training.label}"
+        return f"compare the words of {' and '.join(self.drift.between)}"
 
-    def needs(self) -> list[Step]:
-        joint = self.training.tokenize
-        return [*joint.sources, joint, self.training]
+    def inputs(self) -> list[Path]:
+        return self.first + self.second
 
-    def write(self, folder: Path, threads: int) -> None:
-        from threadpoolctl import threadpool_limits
+    def user_paths(self) -> list[str]:
+        return [str(self.overrides)] if self.overrides else []
 
-        from finvec.usage.drift.compare import compare
-        from finvec.usage.text import Source
+    def other_data(self) -> object:
+        return self._joint().other_data()
 
-        sources = [Source([part.articles for part in side.sources], side.options) for side in self.sides]
-        matrix = model_folder.load(self.training.place.folder).matrix
-        with threadpool_limits(1):  # the matrices are so small that threads would only wait for each other
-            findings = compare(self.training.tokenize.corpus, matrix, sources, self.words, self.min_count)
-        write_record(folder / FINDINGS, findings)
+    def _joint(self) -> TokenizeCorpus:
+        """All the text as one corpus, so that a form has the same lemma, case and phrases on both sides."""
+        return TokenizeCorpus(
+            out=self.out,
+            results=self.results,
+            articles=self.inputs(),
+            options=self.options[0].without_sample(),
+            language=self.language,
+            overrides=self.overrides,
+        )
 
-    def findings(self) -> Findings:
-        return read_record(self.place.folder / FINDINGS, Findings)
+    def write(self, folder: Path, store: Store, threads: int) -> None:
+        corpus = TokenizedCorpus(self._joint().stored(store, threads).path)
+        train = TrainModel(
+            out=self.out, results=self.results, corpus=corpus.tokens, trainings=[_training_settings(corpus)]
+        )
+        (training,) = train.stored(store, threads)
+
+        def test(draft: Path) -> None:
+            from threadpoolctl import threadpool_limits
+
+            from finvec.usage.drift.compare import compare
+            from finvec.usage.text import Source
+            from finvec.vectors.model import Vectors
+
+            sides = zip([self.first, self.second], self.options)
+            sources = [Source([Articles(path.parent) for path in paths], options) for paths, options in sides]
+            matrix = Vectors.load(training.path).matrix
+            with threadpool_limits(1):  # the matrices are so small that threads would only wait for each other
+                findings = compare(corpus, matrix, sources, self.drift.words, self.drift.min_count)
+            write_record(draft / self.out.name, findings)
+
+        key = key_of(code_hash(__name__), self.fingerprint(), training.contents())
+        store.take("drift", key, test).copy_to(folder)

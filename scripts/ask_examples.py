@@ -1,0 +1,9 @@
+"""Ask the models for a study's example words. Run it with --help for its options."""
+
+from finvec.pipeline.collector import collect_seldom
+from finvec.pipeline.script import run_script
+from finvec.pipeline.steps.examples import AskExamples
+
+if __name__ == "__main__":
+    collect_seldom()
+    run_script(AskExamples)

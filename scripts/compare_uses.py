@@ -1,0 +1,9 @@
+"""Test which words are used differently. Run it with --help for its options."""
+
+from finvec.pipeline.collector import collect_seldom
+from finvec.pipeline.script import run_script
+from finvec.pipeline.steps.drift import CompareUses
+
+if __name__ == "__main__":
+    collect_seldom()
+    run_script(CompareUses)

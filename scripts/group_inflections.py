@@ -1,0 +1,9 @@
+"""Find the lemma of each word of a corpus. Run it with --help for its options."""
+
+from finvec.pipeline.collector import collect_seldom
+from finvec.pipeline.script import run_script
+from finvec.pipeline.steps.inflections import GroupInflections
+
+if __name__ == "__main__":
+    collect_seldom()
+    run_script(GroupInflections)

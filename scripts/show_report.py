@@ -1,0 +1,9 @@
+"""Copy a study's figures and report to results/. Run it with --help for its options."""
+
+from finvec.pipeline.collector import collect_seldom
+from finvec.pipeline.script import run_script
+from finvec.pipeline.steps.show import ShowReport
+
+if __name__ == "__main__":
+    collect_seldom()
+    run_script(ShowReport)

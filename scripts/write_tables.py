@@ -1,0 +1,9 @@
+"""Work out a study's scores and tables. Run it with --help for its options."""
+
+from finvec.pipeline.collector import collect_seldom
+from finvec.pipeline.script import run_script
+from finvec.pipeline.steps.tables import WriteTables
+
+if __name__ == "__main__":
+    collect_seldom()
+    run_script(WriteTables)

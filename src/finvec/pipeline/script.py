@@ -1,0 +1,104 @@
+"""Run one step as a command. The step's fields are the command's options, and `--help` lists them."""
+
+import argparse
+import inspect
+import json
+import logging
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+from finvec.errors import FinvecError, describe
+from finvec.pipeline.steps.base import Step
+from finvec.pipeline.store.locks import job_lock
+from finvec.progress import log
+
+STOPPED = "finvec stopped: "
+STUDY_VARIABLE = "FINVEC_STUDY"
+"""The environment variable in which the workflow names its study to the jobs."""
+AGAIN_VARIABLE = "FINVEC_AGAIN"
+"""The one in which it lists the kinds of step, and the outputs, that the user has forced. A line each."""
+_FIELD_DOCSTRING = re.compile(r'^    (\w+): .*\n    """(.*)"""$', re.MULTILINE)
+
+
+def as_arguments(value: object) -> str | list[str]:
+    """The value of a step's field, as its command takes it."""
+    if isinstance(value, list):
+        return [str(as_arguments(each)) for each in value]
+    if isinstance(value, BaseModel):
+        return value.model_dump_json()
+    if isinstance(value, dict | bool):
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    if isinstance(value, Path):
+        return value.as_posix()
+    return [] if value is None else str(value)
+
+
+def _takes_json(annotation: Any) -> bool:
+    if get_origin(annotation) is dict or (inspect.isclass(annotation) and issubclass(annotation, BaseModel)):
+        return True
+    return any(map(_takes_json, get_args(annotation)))
+
+
+def _field_help(kind: type[Step]) -> dict[str, str]:
+    classes = [each for each in kind.mro() if issubclass(each, Step)]
+    return {name: text for each in classes for name, text in _FIELD_DOCSTRING.findall(inspect.getsource(each))}
+
+
+def _parser(kind: type[Step]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=kind.__doc__, allow_abbrev=False)
+    helps = _field_help(kind) if {"-h", "--help"} & set(sys.argv) else {}  # reading the source takes a while
+    for name, field in kind.model_fields.items():
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=json.loads if _takes_json(field.annotation) else str,
+            nargs="*" if get_origin(field.annotation) is list else "?",
+            required=field.is_required(),
+            help=helps.get(name),
+        )
+    parser.add_argument("--threads", type=int, default=1, help="How many cores to use.")
+    parser.add_argument("--log", type=Path, help="A file for all messages. The terminal gets warnings and errors.")
+    parser.add_argument("--again", action="store_true", help="Do the work even if it is done or stored.")
+    return parser
+
+
+def is_forced(step: Step) -> bool:
+    forced = os.environ.get(AGAIN_VARIABLE, "").splitlines()
+    return type(step).__name__ in forced or step.out.as_posix() in forced
+
+
+def _start_logging(log_file: Path | None) -> None:
+    logging.raiseExceptions = False  # a full disk is reported once, by the step
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.WARNING)
+    log.setLevel(logging.INFO)
+    log.addHandler(terminal)
+    if log_file:
+        log_file.parent.mkdir(parents=True, exist_ok=True)
+        log.addHandler(logging.FileHandler(log_file, "w", encoding="utf-8"))
+
+
+def run_script(kind: type[Step]) -> None:
+    """Read a step of this kind from the command line, and run it."""
+    # Python cannot interrupt a library's training loop. Dying at once is safe, since outputs appear whole.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parser = _parser(kind)
+    options = parser.parse_args()
+    fields = {name: value for name, value in vars(options).items() if name in kind.model_fields and value is not None}
+    try:
+        step = kind.model_validate(fields)
+    except ValidationError as error:
+        parser.error("; ".join(f"--{problem['loc'][0]}: {problem['msg']}" for problem in error.errors()))
+    try:
+        _start_logging(options.log)
+        with job_lock(step.results):
+            log.info("%s", step.title)
+            step.run(options.threads, os.environ.get(STUDY_VARIABLE), options.again or is_forced(step))
+    except (FinvecError, OSError, MemoryError) as error:
+        log.error("%s%s", STOPPED, describe(error))
+        sys.exit(1)

@@ -1,0 +1,49 @@
+"""From the files of a test to its items."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from finvec.config.known import KNOWN_TESTS
+from finvec.io.files import write_json
+from finvec.io.sources import Found
+from finvec.pipeline.steps.files import ReadsFiles
+from finvec.pipeline.store.cache import Store
+
+if TYPE_CHECKING:
+    pass
+
+
+class ReadTest(ReadsFiles):
+    """Read a test's files into items. The test is named by its output's folder."""
+
+    task: str | None = None
+    """What the files hold, if their columns do not show it."""
+    top: int | None = None
+    """How many neighbours count."""
+    columns: list[str] = []
+    """The columns to use."""
+    select: str | None = None
+    """The config's `select`, if it names this test. It is checked here, so that a slip shows before any training."""
+
+    @property
+    def name(self) -> str:
+        return self.out.parent.name
+
+    @property
+    def title(self) -> str:
+        return f"read the test {self.name}"
+
+    def write(self, folder: Path, store: Store, threads: int) -> None:
+        from finvec.evaluation.tests.read import read_test
+
+        files = self.files()
+        Found(files.paths, list(files.skipped)).log_skipped()
+        known_name = self.name if self.name in KNOWN_TESTS else ""
+        test = replace(read_test(files.paths, known_name, self.task, self.top, self.columns or None), name=self.name)
+        files.require_unchanged(self.layout)
+        if self.select:
+            from finvec.report.tables.selection import check_selection
+
+            check_selection(self.select, [test])
+        write_json(folder / self.out.name, test.to_json())

@@ -1,0 +1,61 @@
+"""The store: a cache of costly work, under keys that are made of its settings, its code and its inputs' content.
+
+It lives inside the jobs, as ccache does inside make. Snakemake is never told of it, and so cannot delete from it.
+"""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from finvec.io.drafts import discard_abandoned
+from finvec.pipeline.store.folders import Record, RecordedFolder
+from finvec.pipeline.store.layout import Layout
+from finvec.pipeline.store.uses import add_uses
+
+
+@dataclass
+class Store:
+    """A shelf is a folder of the store for one kind of work, such as `trainings`."""
+
+    layout: Layout
+    study: str | None = None
+    """The study that is listed as using whatever is taken, so that `finvec prune` spares it."""
+    again: bool = False
+    """Make the work again. What is stored is replaced only when the new is whole."""
+    taken: list[RecordedFolder] = field(default_factory=list)
+
+    def folder(self, shelf: str, key: str) -> RecordedFolder:
+        return self.layout.recorded(self.layout.store / shelf / key)
+
+    def checkpoints(self, shelf: str, key: str) -> Path:
+        """A folder that outlives a killed job, so that the next try can go on from there."""
+        return self.layout.store / shelf / f"{key}.checkpoints"
+
+    def find(self, shelf: str, key: str) -> RecordedFolder | None:
+        """The work under `key`, if it is stored and whole."""
+        folder = self.folder(shelf, key)
+        return folder if folder.holds(key) else None
+
+    def lock(self, shelf: str, key: str) -> FileLock:
+        """Two jobs may want the same work, and projects may share a store."""
+        return FileLock(self.layout.store / shelf / ".locks" / key)
+
+    def take(self, shelf: str, key: str, make: Callable[[Path], object]) -> RecordedFolder:
+        """The work under `key`. Unless it is stored, `make` first writes it into an empty folder."""
+        folder = self.folder(shelf, key)
+        with self.lock(shelf, key):
+            if self.study:
+                add_uses(self.layout, self.study, [folder.name])
+            discard_abandoned(folder.path)
+            is_stored = folder.holds(key)
+            if self.again or not is_stored:
+                if not is_stored:
+                    shutil.rmtree(folder.path, ignore_errors=True)  # a damaged one
+                with folder.rewritten(Record(key=key, files={})) as draft:
+                    make(draft)
+                shutil.rmtree(self.checkpoints(shelf, key), ignore_errors=True)
+        self.taken.append(folder)
+        return folder
