@@ -63,7 +63,7 @@ class Article(NamedTuple):
 
 
 class ExtractionSummary(BaseModel):
-    """What reading did. It names no file, since files with the same content share it."""
+    """The counts and notes of reading a corpus. No file is named, since files with the same content share them."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 

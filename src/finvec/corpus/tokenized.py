@@ -15,7 +15,7 @@ from finvec.io.notes import StoredNotes
 
 
 class Origin(BaseModel):
-    """Where some of a corpus's text came from. It reaches model cards, which are shared, so it names no folder."""
+    """A source of a corpus's text. No folder is named, since sources are copied to model cards, which are shared."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
@@ -53,7 +53,7 @@ class CorpusStats(BaseModel):
     types: int
     sha256: str
     """The checksum of `tokens.txt`."""
-    # Names are no part of what is stored under a key. These three are filled in where a study shows the corpus.
+    # The store keeps no file names. These three are filled in when a study copies the corpus to its own folder.
     sources: list[Origin] = []
     skipped: dict[str, str] = {}
     """The files that were passed over, and why."""

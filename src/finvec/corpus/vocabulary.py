@@ -12,6 +12,7 @@ from finvec.io.files import reading, write_text
 
 
 def write_words(path: Path, words: Sequence[str]) -> None:
+    """Write a word a line."""
     write_text(path, "\n".join([*words, ""]))
 
 
@@ -27,6 +28,7 @@ def write_vocabulary(folder: Path, counts: Mapping[str, int]) -> None:
 
 
 def read_vocabulary(folder: Path, min_count: int = 1) -> tuple[list[str], np.ndarray]:
+    """The words that occur at least `min_count` times, and their counts."""
     counts = load_array(folder / "counts.npy")
     size = np.count_nonzero(counts >= min_count)
     with (folder / WORDS).open(encoding="utf-8", newline="\n") as file:

@@ -24,10 +24,10 @@ _Openers = list[tuple[str, Callable[[], IO[bytes]] | None]]
 
 
 class Members(NamedTuple):
-    """What an archive holds."""
+    """The files of an archive that are read, and those that are passed over."""
 
     sources: list[Source]
-    """In the order of their names."""
+    """Sorted by name."""
     skipped: list[Skipped]
 
 

@@ -45,7 +45,7 @@ class Skipped(NamedTuple):
 
 
 class Found(NamedTuple):
-    """What a list of names, folders and globs stands for."""
+    """The files that names, folders and globs match, and those that were passed over."""
 
     files: list[Path]
     skipped: list[Skipped]

@@ -62,7 +62,7 @@ class Blocks:
 
     def _lines(self, text: str) -> Iterator[tuple[str, int]]:
         """Each line outside the closing sections, with its level if it is a heading, and 0 if not."""
-        closing_level = 0  # of the closing section that we are in
+        closing_level = 0  # of the closing section that holds the line
         for line in text.split("\n"):
             heading = _HEADING.match(line.lstrip(_BLANK)) if "=" in line else None
             if heading:

@@ -25,7 +25,7 @@ class _Table:
 
 
 class Tables:
-    """Is told of a page line by line, and takes the text of its tables back out of `kept`."""
+    """The open tables of a page that is read line by line. A table that closes is deleted from `kept`."""
 
     def __init__(self, kept: list[str]) -> None:
         self._kept = kept
