@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from finvec.config.model_id import ModelId
-from finvec.evaluation.scores.columns import Column, Measure
+from finvec.evaluation.scores.columns import Measure, ScoreColumn
 from finvec.evaluation.scores.compare import compare
 
 STUDIES = 400
@@ -67,7 +67,7 @@ def true_score(kind, spread):
 
 def rates(kind, seeds, spread, gain=0.0, studies=STUDIES):
     """How often two recipes are told apart, an interval misses its true score, and a difference's excludes 0."""
-    rng, column = np.random.default_rng(0), Column("t", "all", "thesis", kind.metric, None)
+    rng, column = np.random.default_rng(0), ScoreColumn("t", "all", "thesis", kind.metric, None)
     recipes = {ModelId("c", name): [ModelId("c", f"{name}{seed}") for seed in range(seeds)] for name in "ab"}
     runs = [run for members in recipes.values() for run in members]
     alarms, misses, exclusions = [], [], []
@@ -110,7 +110,7 @@ def test_a_real_difference_is_found(name):
 def test_the_best_of_many_equal_runs_seldom_beats_any():
     kind, rng = KINDS["grouped accuracy"], np.random.default_rng(0)
     runs = {ModelId("c", name): [ModelId("c", name)] for name in "abcdef"}
-    column, known = Column("t", "all", "thesis", "accuracy", 10), dict.fromkeys(runs, np.ones(kind.items, bool))
+    column, known = ScoreColumn("t", "all", "thesis", "accuracy", 10), dict.fromkeys(runs, np.ones(kind.items, bool))
     alarms = []
     for _ in range(STUDIES):
         groups, ease, values = draw(kind, np.zeros(len(runs)), kind.items, rng)

@@ -10,9 +10,10 @@ from finvec.config.schema.examples import Examples
 from finvec.config.schema.study import Run
 from finvec.config.schema.tokens import TokenOptions
 from finvec.evaluation.direct import evaluate_models
+from finvec.evaluation.examiner import Examiner, rank_model
 from finvec.evaluation.inflections import Inflections
+from finvec.evaluation.outcomes import read_ranks, write_ranks
 from finvec.evaluation.scores.frames import score_row
-from finvec.evaluation.tasks.outcomes import Examiner, rank_model, read_ranks, write_ranks
 from finvec.evaluation.tests import items
 from finvec.evaluation.tests.read import read_test
 from finvec.report.examples import Answers, ask_examples
@@ -157,7 +158,7 @@ def test_examples_list_each_word_once_and_say_what_is_missing():
     examples = Examples(neighbours=["helsinki", "susi"], analogies=sums)
     answers = ask_examples(examples, [Run("references", "r", "r")], lambda _: on_a_circle(CASED))
     answers = Answers.model_validate_json(answers.model_dump_json())
-    assert [found.word for found in answers.neighbours[0].neighbours] == ["TURKU", "Oulu", "koira", "kissa"]
+    assert [found.word for found in answers.neighbours[0].nearest] == ["TURKU", "Oulu", "koira", "kissa"]
     assert answers.neighbours[1].missing == answers.analogies[1].missing == ["susi"]
     assert "cancel out" in answers.analogies[0].note
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 from finvec.config.model_id import ModelId
 from finvec.evaluation.scores import statistics
-from finvec.evaluation.scores.columns import Column, Measure
+from finvec.evaluation.scores.columns import Measure, ScoreColumn
 from finvec.evaluation.scores.compare import compare
 
 
@@ -70,7 +70,7 @@ def test_holm_by_hand():
 def test_marks_and_baseline():
     a, a1, a2, b, c = (ModelId("corpus", name) for name in ("a", "a1", "a2", "b", "c"))
     values = {model: (np.arange(100) < hits) * 1.0 for model, hits in {a1: 60, a2: 62, b: 60, c: 20}.items()}
-    measure = Measure(Column("t", "all", "thesis", "accuracy", 10), np.arange(100), np.zeros(100), values, values)
+    measure = Measure(ScoreColumn("t", "all", "thesis", "accuracy", 10), np.arange(100), np.zeros(100), values, values)
     standing = compare(measure, {a: [a1, a2], b: [b], c: [c]}, c)
     assert [(s.value, standing.mark(s.model)) for s in standing.summaries] == [(61, "best"), (60, "tied"), (20, None)]
     assert standing.summaries[0].sd == pytest.approx(2**0.5)

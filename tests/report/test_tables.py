@@ -13,7 +13,8 @@ from finvec.config.schema.study import Study
 from finvec.corpus.tokenized import CorpusStats, Origin, Tally
 from finvec.errors import FinvecError
 from finvec.evaluation.direct import evaluate_models
-from finvec.evaluation.tasks.outcomes import PROTOCOLS, Outcome, Ranks, rank_model
+from finvec.evaluation.examiner import rank_model
+from finvec.evaluation.outcomes import PROTOCOLS, Outcome, Ranks
 from finvec.evaluation.tests import items
 from finvec.evaluation.tests.items import Item
 from finvec.report.examples import Answers
@@ -39,7 +40,7 @@ def unknown(size=100):
     return [Outcome(False, unranked="unknown query") for _ in range(size)]
 
 
-def results_of(tests, outcomes, texts=None, trained=(), origin=FIWIKI, **settings):
+def results_of(tests, outcomes, texts=None, trained=(), origin=FIWIKI, protocols=("thesis",), **settings):
     """`outcomes(run, test)` is what a run made of a test. None stands for a reference that could not be had."""
     texts = [{"name": "c", "path": "c.txt"}] if texts is None else texts
     study = Study(
@@ -64,7 +65,7 @@ def results_of(tests, outcomes, texts=None, trained=(), origin=FIWIKI, **setting
         },
         cards={run.id: Card(seeded=True) for run in runs},
         ranks={
-            run.id: [Ranks(protocols=["thesis"], changed={}, outcomes=outcomes(run, test)) for test in tests]
+            run.id: [Ranks(protocols=list(protocols), changed={}, outcomes=outcomes(run, test)) for test in tests]
             for run in runs
         },
         examples=Answers(),
@@ -248,7 +249,9 @@ def test_lookalikes_by_the_frequency_of_the_query():
     found = [
         Outcome(True, {"thesis": 1}, query_count=n, lookalikes=share) for n, share in [(4, 1), (100, 0.1), (999, 0.3)]
     ]
-    table = compute_tables(results_of([pairs(size=3)], lambda *_: found, trained=[{"name": "m"}])).lookalikes
+    table = compute_tables(
+        results_of([pairs(size=3)], lambda *_: found, trained=[{"name": "m"}], protocols=["thesis", "unlike"])
+    ).files["lookalikes"]
     assert table[["frequency", "n", "score"]].round().to_numpy().tolist() == [["0–4", 1, 100], ["100–999", 2, 20]]
 
 

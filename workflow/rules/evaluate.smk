@@ -7,7 +7,7 @@ ranking = Jobs(adapter, layout.ranks("{corpus}", "{model}"))
 
 
 rule read_test:
-    """Read a test into items. It comes first, so that a bad file stops the run before any training."""
+    """Read a test into items, and score any baseline. It comes first, so that a bad file stops the run before any training."""
     input:
         files=reading.user_files,
         download=reading.get("download"),
@@ -21,7 +21,7 @@ rule read_test:
         test=reading.constraint(),
     priority: 40
     resources:
-        **reading.needs(mb=300),
+        **reading.needs(mb=1000),
     params:
         path=reading.get("path"),
         without=reading.get("without"),
@@ -29,13 +29,15 @@ rule read_test:
         task=reading.get("task"),
         top=reading.get("top"),
         columns=reading.get("columns"),
+        task_settings=reading.get("task_settings"),
         select=reading.get("select"),
         fingerprint=reading.fingerprint,
     shell:
         "{PYTHON:q} {SCRIPTS:q}/read_test.py"
         " --path {params.path:q} --without {params.without:q}"
         " --download {input.download:q} --downloads {params.downloads:q}"
-        " --task {params.task:q} --top {params.top:q} --columns {params.columns:q} --select {params.select:q}"
+        " --task {params.task:q} --top {params.top:q} --columns {params.columns:q}"
+        " --task-settings {params.task_settings:q} --select {params.select:q}"
         " --out {output.test:q} --log {log:q}"
 
 

@@ -21,6 +21,10 @@ class KnownTest(NamedTuple):
     folder: str
     files: dict[str, str]
     """The sha256 of each file in the folder."""
+    task: str | None = None
+    """Given where the files' columns cannot show it."""
+    note: str = ""
+    """What a reader of its scores should know."""
 
 
 KNOWN_TESTS = {

@@ -31,6 +31,7 @@ finsemevl-analogy:
     ANA_hockeyTeam-city.txt: "a71bf736f1d485602b61c8b873e3a1485c28672ef228d6b77440670ab8628da5"
     ANA_orthogonal_directions.txt: "dc699dd305768bc9a00579f60aeeed3acaa251229f4e47357573f22f634b7f7a"
 finsemevl-intrusion:
+  task: intrusion
   credit: "Venekoski & Vankka (2017), Finnish resources for evaluating language model semantics; GPL-2.0"
   folder: https://raw.githubusercontent.com/venekoski/FinSemEvl/46160d25fed585c69441e02c139321cb83622fd3/FinSemEvl/intrusion
   files:
@@ -50,6 +51,23 @@ finsemevl-intrusion:
     INTR_professions.txt: "b8427d99507b4f9720c7ea11d2aafbab1dac4f1a897c39843418afe04c710c34"
     INTR_religions.txt: "779a7fc14c0fafcacb941d6009507b6983f40f695da3965192ca30ebf7d426bb"
     INTR_sports.txt: "9683e8a0d1f0d7b490bf1233cd341435fd4e8b95269486949ee79f01ed70d63a"
+sib-200:
+  task: classification
+  credit: "Adelani et al. (2024), SIB-200; Apache-2.0, with FLORES's sentences under their own terms"
+  folder: https://raw.githubusercontent.com/dadelani/sib-200/593cea88519930f776c1a4a1980b6a35b39dca57/data/annotated/fin_Latn
+  files:
+    train.tsv: "b6951dbcb32e245299b0b1892a602f7d3f80709c04856f8db6d237ae7c63598f"
+    dev.tsv: "551e29c4b47b945d45cd9728d538d63d5534e82e728dcd7807c9804b500cee33"
+    test.tsv: "8116581d0e24aa6e17ae7b32cc2b0bb5bd802128111a385fd69f7fcb97e7d825"
+ministers:
+  task: classification
+  credit: "Parliament of Finland, prepared by Antti Ajanki; CC BY 4.0"
+  note: "Published by Ajanki (2019) for the 11 commonest labels and 10,000 training texts, and not measured here: 57.7 for weighted word vectors, 62.3 for TF-IDF and 64.2 for FinBERT."
+  folder: https://raw.githubusercontent.com/aajanki/eduskunta-vkk/d194943e80e0e4294caccc7c21669263f49032c7/vkk
+  files:
+    train.csv.bz2: "459dec760bc01424b09fd84d02716b8f76020f5210a88e47970deb68af1c6e28"
+    dev.csv.bz2: "5ef07adc5c3f12d21084d62844e8a981ff44506f247fa8c4884a667be6ece2a8"
+    test.csv.bz2: "ac3222ff8ff0385e8e22fc6b45142d71258035e12f85caecf4310b47eb88b802"
 demo:
   credit: "Model-labelled pairs for the synthetic text of the demo"
   folder: ""

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from finvec.config.model_id import ModelId
 from finvec.config.schema.study import Study
 from finvec.errors import FinvecError, suggest
+from finvec.evaluation.examiner import Examiner, baseline_ranks, with_baselines
 from finvec.evaluation.inflections import Inflections, find_lemmas
+from finvec.evaluation.outcomes import PROTOCOLS, Ranks
 from finvec.evaluation.scores.columns import Measure, Score, measures
 from finvec.evaluation.scores.compare import Comparison, compare
 from finvec.evaluation.scores.frames import comparison_frame, score_frame
-from finvec.evaluation.tasks.outcomes import PROTOCOLS, Examiner, Ranks
 from finvec.evaluation.tests.items import Test
 from finvec.vectors.model import Vectors
 
@@ -29,7 +30,7 @@ class Evaluation:
     """Some models on one test."""
 
     models: list[ModelId]
-    """In the order in which they were given."""
+    """In the order in which they were given. The task's baselines are only in the measures."""
     measures: list[Measure]
 
     def scores(self) -> list[Score]:
@@ -39,7 +40,7 @@ class Evaluation:
 
     def comparisons(self, baseline: ModelId | None = None) -> list[Comparison]:
         """The rows of comparisons.csv: each model against `baseline`, or else against the best of each column."""
-        single_runs = {model: [model] for model in self.models}
+        single_runs = {model: [model] for measure in self.measures for model in measure.values}
         return [found for measure in self.measures for found in compare(measure, single_runs, baseline).comparisons]
 
     def score_frame(self) -> "pd.DataFrame":
@@ -64,8 +65,8 @@ def _examine(vectors: Vectors, test: Test, protocols: Sequence[str], frequent_wo
     if test.task == "pairs" and any("lemma" in protocol for protocol in protocols):
         lemmas = find_lemmas(vectors.words, vectors.counts, vectors.language, vectors.token_options, workers)
         inflections = Inflections(vectors.index, lemmas, vectors.language)
-    neighbours = inflections is not None or "unlike" in protocols
-    return Examiner(vectors, inflections, frequent_words, neighbours).examine(test)
+    needs_neighbours = inflections is not None or "unlike" in protocols
+    return Examiner(vectors, inflections, frequent_words, details=needs_neighbours).examine(test)
 
 
 def evaluate_models(
@@ -85,7 +86,11 @@ def evaluate_models(
     examined = {
         model: _examine(vectors, test, protocols, frequent_words, workers) for model, vectors in zip(ids, models)
     }
-    wanted = [measure for measure in measures(test, examined) if measure.column.protocol in (*ALWAYS, *protocols)]
-    if "unlike" not in protocols:
-        wanted = [measure for measure in wanted if measure.column.metric != "lookalikes"]
+    examined |= baseline_ranks(with_baselines(test, details=False))
+    wanted = [
+        measure
+        for measure in measures(test, examined)
+        if measure.column.protocol in (*ALWAYS, *protocols)
+        and (measure.column.kind.of_neighbours != "unlike" or "unlike" in protocols)
+    ]
     return Evaluation(ids, wanted)

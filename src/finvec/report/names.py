@@ -4,21 +4,17 @@ from dataclasses import dataclass
 
 from finvec.config.model_id import ModelId
 from finvec.corpus.tokenized import Origin
-from finvec.evaluation.scores.columns import PERCENT, Column
+from finvec.evaluation.metrics import MetricWords, metric_named
+from finvec.evaluation.scores.columns import ScoreColumn
+from finvec.evaluation.tasks import TaskWords
 from finvec.evaluation.tests.items import POOLED, Test
 from finvec.report.results import Results
 from finvec.report.texts import Texts, texts_in
 
 
-def places_of(column: Column) -> int:
-    """The decimals that a column's scores are shown with."""
-    return 1 if column.metric in PERCENT else 3
-
-
-def kind_of_item(test: Test) -> str:
-    """The test's task, or `queries` for a pair test in which a word can have several right answers."""
-    has_alternatives = test.task == "pairs" and any(len(item.targets) > 1 for item in test.items)
-    return "queries" if has_alternatives else test.task
+def has_alternatives(test: Test) -> bool:
+    """Whether the test is of pairs in which a word can have several right answers."""
+    return test.task == "pairs" and any(len(item.targets) > 1 for item in test.items)
 
 
 @dataclass(frozen=True)
@@ -38,8 +34,26 @@ class Names:
         return next(test for test in self.results.tests if test.name == name)
 
     def test(self, name: str) -> str:
-        """A known test's title, or else the name that the user gave."""
-        return self.texts.word("test_titles", name) if self.test_named(name).known == name else name
+        """The test's label, or a known test's title, or else its name in the config."""
+        title = self.texts.word("test_titles", name) if self.test_named(name).known == name else name
+        return self.results.study.figures.test_label(name) or title
+
+    def task_words(self, test: Test) -> TaskWords:
+        return test.kind.words_in(self.texts.language)
+
+    def metric_words(self, metric: str) -> MetricWords:
+        return metric_named(metric).words_in(self.texts.language)
+
+    def unit(self, test: Test) -> str:
+        """The heading of the test's main score, as in "hits (%)"."""
+        return self.task_words(test).score or self.metric_words(test.kind.metric).title
+
+    def items(self, test: Test, count: int) -> str:
+        """As in "71 pairs"."""
+        if has_alternatives(test):
+            return self.texts("items.queries", count=count)
+        one, several = self.task_words(test).items
+        return f"{self.texts.number(count)} {one if count == 1 else several}"
 
     def section(self, section: str) -> str:
         return self.texts.word("section_titles", section)
@@ -58,13 +72,13 @@ class Names:
         top = found.top_of(section)
         return self.texts("names.with_top", title=title, top=top) if found.task == "pairs" or top > 1 else title
 
-    def column(self, column: Column) -> str:
+    def column(self, column: ScoreColumn) -> str:
         return self.with_top(self.place(column.test, column.section), column.test, column.section)
 
-    def score(self, value: float, column: Column) -> str:
+    def score(self, value: float, column: ScoreColumn) -> str:
         """A score in a sentence, with its unit."""
-        number = self.texts.number(value, places_of(column))
-        return self.texts("format.percent", number=number) if column.metric in PERCENT else number
+        number = self.texts.number(value, column.kind.places)
+        return self.texts("format.percent", number=number) if column.kind.percent else number
 
     def source(self, origin: Origin) -> str:
         """Where some of a corpus's text came from."""

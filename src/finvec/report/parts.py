@@ -52,6 +52,12 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
     notes: Sequence[str] = ()
+    earlier_notes: Sequence[str] = ()
+    """Notes that the page has already given. It leaves them out, but a copy of the table must stand alone."""
+
+    @property
+    def all_notes(self) -> list[str]:
+        return [*self.earlier_notes, *self.notes]
 
 
 @dataclass(frozen=True)

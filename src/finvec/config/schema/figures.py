@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, StringConstraints
 
+from finvec.config.model_id import ModelId
 from finvec.config.schema.base import Section, require_known
 
 if TYPE_CHECKING:
@@ -34,25 +35,26 @@ class Figures(Section):
 
     def corpus_label(self, study: "Study", name: str) -> str:
         """The label of a corpus, or else its name. The points of a grid share their entry's, as in "News (seed2)"."""
-        entry = next((corpus.entry for corpus in study.corpora if corpus.name == name), name)
-        return self._inherited(name, [name, entry], ["corpus:", ""]) or name
+        entries = sorted({corpus.entry for corpus in study.corpora}, key=len, reverse=True)
+        is_named = any(corpus.name == corpus.entry == name for corpus in study.corpora)
+        return self._inherited(name, [name] if is_named else [name, *entries], ["corpus:", ""]) or name
 
-    def model_label(self, study: "Study", run: "Run", name: str) -> str | None:
-        """The label of a run or of its configuration, whichever `name` is, if it has one."""
-        entry = run.point.model.name if run.point else name
-        stems = [name, run.configuration, entry]
-        if label := self._inherited(name, stems, [f"{run.corpus}/"]):
+    def model_label(self, study: "Study", model: ModelId, run: "Run") -> str | None:
+        """The label, if any, of `model`, which is the run, its configuration, or a series that it is in."""
+        stems = [model.model, run.configuration, run.point.model.name if run.point else run.model]
+        if label := self._inherited(model.model, stems, [f"{model.corpus}/"]):
             return label
-        label = self._inherited(name, stems, [""])
-        if label and any(other.corpus != run.corpus and other.model == run.model for other in study.runs()):
-            return f"{label}, {self.corpus_label(study, run.corpus)}"
+        label = self._inherited(model.model, stems, [""])
+        if label and model.corpus and len({other.corpus for other in study.runs() if other.model == run.model}) > 1:
+            return f"{label}, {self.corpus_label(study, model.corpus)}"
         return label
 
     def _inherited(self, name: str, stems: Iterable[str], prefixes: list[str]) -> str | None:
         """The label of the first of `stems` that has one, with the rest of `name` in brackets."""
         for stem in stems:
             for prefix in prefixes:
-                if label := self.labels.get(prefix + stem):
+                label = self.labels.get(prefix + stem)
+                if label and f"{name}-".startswith(f"{stem}-"):
                     rest = name.removeprefix(stem).lstrip("-")
                     return f"{label} ({rest})" if rest else label
         return None
@@ -73,7 +75,7 @@ class Figures(Section):
         require_known("figures.labels", list(self.labels), known)
 
         configurations = {run.configuration_id: run for run in runs}.values()
-        models = {run.id: self.model_label(study, run, run.configuration) for run in configurations}
+        models = {run.id: self.model_label(study, run.configuration_id, run) for run in configurations}
         unlabelled = {run.configuration for run in configurations if not models[run.id]}
         _require_distinct("models", [*filter(None, models.values()), *unlabelled])
         _require_distinct("corpora", [self.corpus_label(study, corpus.name) for corpus in study.corpora])

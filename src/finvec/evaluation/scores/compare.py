@@ -17,9 +17,13 @@ import numpy as np
 
 from finvec.config.model_id import ModelId
 from finvec.config.schema.study import REFERENCES
+from finvec.evaluation.outcomes import BASELINES
 from finvec.evaluation.scores import statistics
-from finvec.evaluation.scores.columns import NEIGHBOUR_SHARES, Column, Measure, Score
+from finvec.evaluation.scores.columns import Measure, Score, ScoreColumn
 from finvec.evaluation.scores.statistics import ALPHA, ROUNDING
+
+BOUNDS = {"proportion": (0, 1), "share": (0, 1), "correlation": (-1, 1), "mean": (-np.inf, np.inf)}
+"""Between which each kind of statistic lies."""
 
 Configurations = Mapping[ModelId, Sequence[ModelId]]
 """The runs of each configuration."""
@@ -43,7 +47,7 @@ class Comparison:
 
     model: ModelId
     baseline: ModelId
-    column: Column
+    column: ScoreColumn
     n: int
     seeds: int
     baseline_seeds: int
@@ -66,23 +70,23 @@ class Verdict:
 
     best: ModelId
     tied: list[ModelId]
-    """Those that cannot be told from it."""
+    """The configurations that cannot be told from the best."""
     equal: list[ModelId]
-    """Those of the tied that score exactly as it does, and so share its mark."""
+    """The tied ones that score exactly as the best does, and so share its mark."""
     beaten: list[ModelId]
-    """Those that are significantly below it."""
+    """The configurations that are significantly below the best."""
     uncompared: list[ModelId]
-    """Those that have too few items in common with it for any test."""
+    """The configurations that have too few items in common with the best for any test."""
     scope: Scope
     highest: bool
-    """Whether its own score is the highest too. Another's may be higher, on other items."""
+    """Whether the best has the highest score too. Another's may be higher, on other items."""
 
 
 @dataclass(frozen=True)
 class Standing:
     """All that is known of one column."""
 
-    column: Column
+    column: ScoreColumn
     summaries: list[Summary]
     comparisons: list[Comparison]
     """With the baseline, or else with the best."""
@@ -109,7 +113,7 @@ def _on_common_items(measure: Measure, runs: Sequence[ModelId]) -> tuple[np.ndar
     values = np.array([measure.values[run] for run in runs])
     common = ~np.isnan(values).any(axis=0)
     values = values[:, common]
-    if measure.column.metric == "spearman":
+    if measure.column.kind.statistic == "correlation":
         values = np.array([statistics.spearman_shares(cosines, measure.human[common]) for cosines in values])
     return values, measure.groups[common]
 
@@ -126,8 +130,7 @@ def summarise(measure: Measure, configuration: ModelId, runs: Sequence[ModelId])
 
     column = measure.column
     interval = statistics.mean(*_on_common_items(measure, runs))
-    lowest = -1 if column.metric == "spearman" else 0
-    low, high = np.clip([interval.low, interval.high], lowest, 1) * column.scale
+    low, high = np.clip([interval.low, interval.high], *BOUNDS[column.kind.statistic]) * column.scale
     hits = [score.hits for score in scores if score.hits is not None]
     return replace(
         first,
@@ -141,8 +144,8 @@ def summarise(measure: Measure, configuration: ModelId, runs: Sequence[ModelId])
 
 
 def _scope(sides: Configurations) -> Scope:
-    """A reference is one file, and has no seed to vary."""
-    seeds = [len(runs) for configuration, runs in sides.items() if configuration.corpus != REFERENCES]
+    """A reference is one file, and has no seed to vary. Nor has a baseline."""
+    seeds = [len(runs) for configuration, runs in sides.items() if configuration.corpus not in (REFERENCES, BASELINES)]
     return "recipes" if seeds and min(seeds) > 1 else "runs"
 
 
@@ -152,7 +155,7 @@ def _paired(measure: Measure, members: Configurations, model: ModelId, baseline:
     values, groups = _on_common_items(measure, [*runs, *baseline_runs])
     if values.size == 0 or np.isnan(values).any():
         return None
-    binary = measure.column.metric == "accuracy"
+    binary = measure.column.kind.statistic == "proportion"
     found = statistics.difference(values[: len(runs)], values[len(runs) :], groups, binary).scaled(measure.column.scale)
     return Comparison(
         model=model,
@@ -218,7 +221,7 @@ def compare(measure: Measure, configurations: Configurations, baseline: ModelId 
         if all(run in measure.values for run in runs)
     ]
     scores = {summary.model: summary.value for summary in summaries if not math.isnan(summary.value)}
-    if len(scores) < 2 or measure.column.metric in NEIGHBOUR_SHARES:
+    if len(scores) < 2 or not measure.column.kind.higher_is_better:
         return Standing(measure.column, summaries, comparisons=[], verdict=None)
 
     members = {configuration: configurations[configuration] for configuration in scores}

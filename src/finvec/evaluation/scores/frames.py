@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from finvec.evaluation.scores.columns import Column, Score
+from finvec.evaluation.scores.columns import Score, ScoreColumn
 from finvec.evaluation.scores.compare import Comparison, Standing, Summary
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, object]
+CsvRow = dict[str, object]
 """The cells of one row of a table, by column. None is an empty cell."""
 
 WHERE = ["corpus", "model", "test", "section"]
@@ -25,11 +25,11 @@ def _number(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
 
 
-def column_cells(column: Column) -> Row:
+def column_cells(column: ScoreColumn) -> CsvRow:
     return {name: getattr(column, name) for name in ("test", "section", "protocol", "metric", "top")}
 
 
-def score_row(score: Score) -> Row:
+def score_row(score: Score) -> CsvRow:
     return {
         **score.model._asdict(),
         **column_cells(score.column),
@@ -43,7 +43,7 @@ def score_row(score: Score) -> Row:
     }
 
 
-def summary_row(summary: Summary, standing: Standing) -> Row:
+def summary_row(summary: Summary, standing: Standing) -> CsvRow:
     return score_row(summary) | {
         "seeds": summary.seeds,
         "sd": summary.sd,
@@ -53,7 +53,7 @@ def summary_row(summary: Summary, standing: Standing) -> Row:
     }
 
 
-def comparison_row(comparison: Comparison) -> Row:
+def comparison_row(comparison: Comparison) -> CsvRow:
     return {
         **comparison.model._asdict(),
         "baseline": str(comparison.baseline),

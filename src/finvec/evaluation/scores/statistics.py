@@ -1,4 +1,4 @@
-"""95% intervals and paired tests. docs/scores.md says when each is used, and tests/test_error_rates.py checks them.
+"""95% intervals and paired tests. docs/scores.md says when each is used, and simulations in the tests check them.
 
 `groups` gives a number for each item. Items with the same number are not independent, and count as one draw.
 A matrix of `runs` has a row for each seed and a column for each item.

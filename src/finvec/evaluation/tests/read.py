@@ -1,37 +1,40 @@
 """Read a test from its files, whatever their kind."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from finvec.config.known import KNOWN_TESTS
 from finvec.config.messages import explained
+from finvec.config.schema.tests import TASKS
 from finvec.config.schema.tests import Test as TestSettings
-from finvec.corpus.tokens.tokenizer import normalize
 from finvec.demo import DEMO_PAIRS
 from finvec.errors import FinvecError
-from finvec.evaluation.tests.items import Test
-from finvec.evaluation.tests.lists import read_category, read_list
-from finvec.evaluation.tests.published import make_intrusions, read_multisimlex, read_wiktionary
-from finvec.io.decoding import read_typed_text
+from finvec.evaluation.tasks import task_named
+from finvec.evaluation.tests.items import POOLED, Test, section_of
+from finvec.evaluation.tests.lists import read_list
+from finvec.evaluation.tests.published import read_multisimlex, read_wiktionary
+from finvec.io.decoding import normalize, read_typed_text
 from finvec.io.files import checksum, reading
 from finvec.io.lists.sheets import OTHER_FORMATS, WORKBOOK_SUFFIXES
+from finvec.io.notes import Note
 from finvec.io.sources import find_files
 from finvec.progress import log
 
-THESIS_NOTE = (
-    "The author's file holds 71 synonym pairs, though the thesis counts 75, and six misspelt words "
-    "(jouekkue, aikasempi, jeestat, maaa, kaitsa, porche). It is scored as it is."
+THESIS_NOTE = Note.of(
+    "thesis_file",
+    "The author's file holds 71 synonym pairs, though the thesis counts 75, and six misspelt words ({words}). "
+    "It is scored as it is.",
+    words="jouekkue, aikasempi, jeestat, maaa, kaitsa, porche",
 )
 _WORDNET_ROW = re.compile(r"\d{8}-\w\t(\w+:)?lemma\t")
-
-
-def _category(path: Path) -> str:
-    return re.sub(r"^(ANA|INTR)_", "", path.name.partition(".")[0])
+WORDNET_ROW_WITHIN = 20
+"""Lines, so that a licence may stand above the first row."""
 
 
 def _known(files: Sequence[Path]) -> str | None:
+    """The known test that the files are of, by their checksums."""
     sums = set()
     for file in files:
         with reading(file):
@@ -41,36 +44,34 @@ def _known(files: Sequence[Path]) -> str | None:
     return next((name for name, known in KNOWN_TESTS.items() if sums <= set(known.files.values())), None)
 
 
-def _read_intrusion(files: Sequence[Path], name: str, columns: list[str] | None) -> Test:
-    categories: dict[str, list[str]] = defaultdict(list)
-    skipped = []
-    for file in files:
-        words, notes = read_category(file, columns)
-        categories[_category(file)] += words
-        skipped += notes
-    items, notes = make_intrusions(files[0], categories)
-    return Test(name, "intrusion", items, skipped + notes)
+def _implied_task(files: Sequence[Path], name: str) -> str | None:
+    """The task of files whose columns cannot show it."""
+    if all(file.name.startswith("INTR_") for file in files):
+        return "intrusion"
+    return KNOWN_TESTS[name].task if name in KNOWN_TESTS else None
 
 
-def _read_published(file: Path, name: str) -> Test | None:
-    """The test in a file of Multi-SimLex's or the Open Multilingual Wordnet's own format."""
+def _read_published(test: Test, file: Path) -> bool:
+    """Fill in the test from a file of Multi-SimLex's or the Open Multilingual Wordnet's own format, if it is one."""
     if file.suffix.lower() in WORKBOOK_SUFFIXES + OTHER_FORMATS:
-        return None
+        return False
     lines = read_typed_text(file).split("\n")
     if "SIMLEX_IDS" in lines[0]:
-        return Test(name, "similarity", *read_multisimlex(file, lines))
-    if any(_WORDNET_ROW.match(line) for line in lines[:20]):
-        return Test(name, "pairs", *read_wiktionary(file, lines))
-    return None
+        test.task = "similarity"
+        test.items, test.notes = read_multisimlex(file, lines)
+    elif any(_WORDNET_ROW.match(line) for line in lines[:WORDNET_ROW_WITHIN]):
+        test.task = "pairs"
+        test.items, test.notes = read_wiktionary(file, lines)
+    return bool(test.task)
 
 
-def _read_lists(
-    files: Sequence[Path], name: str, task: str | None, columns: list[str] | None, known: str | None
-) -> Test:
-    test = Test(name, "", [])
+def _read_lists(test: Test, files: Sequence[Path], columns: list[str], list_kind: str | None) -> None:
+    """Fill in the test and its task from lists. Unless `list_kind` says what they hold, their columns do."""
+    if len(files) == 1 and not columns and _read_published(test, files[0]):
+        return
     for file in files:
-        section = _category(file) if len(files) > 1 else "all"
-        listed = read_list(file, task, columns, section, mend_dates=known == "finnsim")
+        section = section_of(file) if len(files) > 1 else POOLED
+        listed = read_list(file, list_kind, columns, section, mend_dates=test.known == "finnsim")
         if test.task not in ("", listed.task):
             raise FinvecError(
                 f"{file}: its task is {listed.task}, but that of {files[0].name} is {test.task}. "
@@ -79,32 +80,40 @@ def _read_lists(
         test.task = listed.task
         test.items += listed.items
         test.notes += listed.notes
-        if columns or not known:  # there is no doubt about how a known test is read
+        if columns or not test.known:  # there is no doubt about how a known test is read
             test.notes.append(listed.reading)
-    return test
 
 
 def read_test(
-    files: Sequence[Path], name: str, task: str | None = None, top: int | None = None, columns: list[str] | None = None
+    files: Sequence[Path],
+    name: str,
+    task: str | None = None,
+    top: int | None = None,
+    columns: list[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
 ) -> Test:
-    """The test in `files`, which are its sections if there are several.
+    """The test in `files`, which are its sections or parts if there are several.
 
-    `columns` holds header names or numbers from 1, in the order of the task's row.
+    `columns` holds header names or numbers from 1, in the order of the task's row. `settings` are the task's own.
     """
-    known = _known(files)
+    test = Test(name, "", [], top=top, known=_known(files))
     columns = [normalize(column).strip() for column in columns or []]
-    if task == "intrusion" or name == "finsemevl-intrusion" or all(file.name.startswith("INTR_") for file in files):
-        test = _read_intrusion(files, name, columns)
+    task = task or _implied_task(files, test.known or name)
+    test.settings = {**TASKS.get(task or "", {}), **(settings or {})}
+    read = task_named(task).read if task else None
+    if callable(read):
+        read(test, files, columns)
     else:
-        published = _read_published(files[0], name) if len(files) == 1 and not columns else None
-        test = published or _read_lists(files, name, task, columns, known)
+        _read_lists(test, files, columns, read)
+    if task and test.task in ("", read):  # a published file stays of its own kind
+        test.task = task
     if not test.items:
         raise FinvecError(f"{files[0]}: holds no test items")
-    test.top, test.known = top, known
-    if known == "thesis":
+    if test.known == "thesis":
         test.notes.append(THESIS_NOTE)
-    if known:
-        test.notes.append(KNOWN_TESTS[known].credit + ".")
+    if test.known:
+        known = KNOWN_TESTS[test.known]
+        test.notes += filter(None, [known.note, f"{known.credit}."])
     return test
 
 

@@ -12,7 +12,7 @@ from finvec.pipeline.steps.inflections import INFLECTIONS
 from finvec.pipeline.store.cache import Store
 
 if TYPE_CHECKING:
-    from finvec.evaluation.tasks.outcomes import Ranks
+    from finvec.evaluation.outcomes import Ranks
     from finvec.evaluation.tests.items import Test
 
 
@@ -25,7 +25,7 @@ def load_test(path: Path) -> "Test":
 
 def load_ranks(path: Path) -> list["Ranks"]:
     """A model's ranks on each test, from the files that its `ranks.json` lists."""
-    from finvec.evaluation.tasks.outcomes import read_ranks
+    from finvec.evaluation.outcomes import read_ranks
 
     return [read_ranks(path.with_name(name)) for name in read_json(path)]
 
@@ -58,7 +58,8 @@ class RankTargets(Step):
         names = [f"test-{number}.json" for number in range(1, len(self.tests) + 1)]
 
         def rank(draft: Path) -> None:
-            from finvec.evaluation.tasks.outcomes import rank_model, write_ranks
+            from finvec.evaluation.examiner import rank_model
+            from finvec.evaluation.outcomes import write_ranks
             from finvec.vectors.model import Vectors
 
             inflections = self.inflections or self.model.with_name(INFLECTIONS)

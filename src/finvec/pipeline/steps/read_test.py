@@ -1,8 +1,7 @@
 """From the files of a test to its items."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from finvec.config.known import KNOWN_TESTS
 from finvec.io.files import write_json
@@ -10,12 +9,9 @@ from finvec.io.sources import Found
 from finvec.pipeline.steps.files import ReadsFiles
 from finvec.pipeline.store.cache import Store
 
-if TYPE_CHECKING:
-    pass
-
 
 class ReadTest(ReadsFiles):
-    """Read a test's files into items. The test is named by its output's folder."""
+    """Read a test's files into items, and score its task's baselines. The test is named by its output's folder."""
 
     task: str | None = None
     """What the files hold, if their columns do not show it."""
@@ -23,6 +19,8 @@ class ReadTest(ReadsFiles):
     """How many neighbours count."""
     columns: list[str] = []
     """The columns to use."""
+    task_settings: dict[str, Any] = {}
+    """The task's own settings."""
     select: str | None = None
     """The config's `select`, if it names this test. It is checked here, so that a slip shows before any training."""
 
@@ -35,15 +33,17 @@ class ReadTest(ReadsFiles):
         return f"read the test {self.name}"
 
     def write(self, folder: Path, store: Store, threads: int) -> None:
+        from finvec.evaluation.examiner import with_baselines
         from finvec.evaluation.tests.read import read_test
 
         files = self.files()
         Found(files.paths, list(files.skipped)).log_skipped()
         known_name = self.name if self.name in KNOWN_TESTS else ""
-        test = replace(read_test(files.paths, known_name, self.task, self.top, self.columns or None), name=self.name)
+        test = read_test(files.paths, known_name, self.task, self.top, self.columns, self.task_settings)
+        test.name = self.name
         files.require_unchanged(self.layout)
         if self.select:
             from finvec.report.tables.selection import check_selection
 
             check_selection(self.select, [test])
-        write_json(folder / self.out.name, test.to_json())
+        write_json(folder / self.out.name, with_baselines(test).to_json())

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from finvec.pipeline.steps.tables import ReadsResults
+from finvec.io.files import read_record
+from finvec.pipeline.steps.tables import STATISTICS, ReadsResults
 from finvec.pipeline.store.cache import Store
 
 
@@ -21,5 +22,7 @@ class WriteReport(ReadsResults):
 
     def write(self, folder: Path, store: Store, threads: int) -> None:
         from finvec.report.page.write import write_report
+        from finvec.report.tables.statistics import Statistics
 
-        write_report(self.found(), folder, threads)
+        statistics = read_record(self.layout.folder_of(self.tables_file()).path / STATISTICS, Statistics)
+        write_report(self.found(), statistics, folder, threads)

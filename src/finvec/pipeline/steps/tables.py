@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from finvec import __version__
 from finvec.config.sharing import shared_text, with_dump_dates
 from finvec.corpus.tokenized import TokenizedCorpus
-from finvec.io.files import read_record, write_text
+from finvec.io.files import read_record, write_record, write_text
 from finvec.pipeline.steps.base import Step, largest_file_bytes
 from finvec.pipeline.steps.rank import load_ranks, load_test
 from finvec.pipeline.steps.study import StudyStep
@@ -15,6 +15,9 @@ from finvec.pipeline.store.layout import CONFIG, REPORT, TABLE1
 
 if TYPE_CHECKING:
     from finvec.report.results import Results
+
+STATISTICS = ".statistics.json"
+"""What the tables were made from, for the report."""
 
 
 class ReadsResults(StudyStep):
@@ -77,7 +80,7 @@ class WriteTables(ReadsResults):
         from finvec.report.tables.compute import write_tables
 
         results = self.found()
-        write_tables(results, folder / TABLE1.parent)
+        write_record(folder / STATISTICS, write_tables(results, folder / TABLE1.parent))
         dumps = [corpus for corpus in self.checked_study.corpora if corpus.wikipedia]
         dates = {corpus.entry: results.corpora[corpus.name].sources[0].date for corpus in dumps}
         write_text(folder / CONFIG, shared_text(with_dump_dates(self.study, dates)))

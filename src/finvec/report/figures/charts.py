@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from finvec.evaluation.tasks.outcomes import CAUSES
+from finvec.evaluation.outcomes import CAUSES
 from finvec.report.figures.layout import em, text_width, wrap
 from finvec.report.figures.style import label_points, legend, look, panels
 from finvec.report.tables.breakdowns import BANDS

@@ -1,12 +1,15 @@
 """Which figures a study gets, and from which rows."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
 import pandas as pd
 
 from finvec.config.model_id import ModelId
+from finvec.config.schema.figures import Figures
+from finvec.config.schema.study import Run
 from finvec.evaluation.tests.items import Test
 from finvec.io.files import write_json
 from finvec.parallel import ordered_map
@@ -14,29 +17,39 @@ from finvec.progress import progress
 from finvec.report.drift import drift_accounts
 from finvec.report.figures import charts, drift_charts, style
 from finvec.report.figures.drawing import Drawing
-from finvec.report.material import Scored
+from finvec.report.methods.settings import setting_title
+from finvec.report.names import Names
 from finvec.report.parts import Picture
 from finvec.report.results import Results
 from finvec.report.tables.compute import Tables
-from finvec.report.texts import texts_in
+from finvec.report.tables.headlines import table1_frame
+from finvec.report.texts import Texts, texts_in
 
 MOST_LINES = len(style.COLOURS)
 MOST_PANELS = 4
 MOST_SECTIONS = 12
-"""In the figures of the headline scores."""
+"""The most that a figure of the headline scores shows."""
 ESTIMATE = ["score", "ci_low", "ci_high"]
 
 
-class _Planner(Scored):
+@dataclass(frozen=True)
+class _Planner:
     """Picks the rows and writes the caption of each figure."""
+
+    results: Results
+    tables: Tables
+    names: Names
+    texts: Texts
 
     @cached_property
     def _looks(self) -> dict[ModelId, tuple[str, int]]:
-        """The label and the number of each configuration, and of each of its runs."""
+        """The label and the number of each configuration, of each of its runs, and of each baseline."""
+        members = {model: [run.id for run in runs] for model, runs in self.results.configurations.items()}
+        members |= {model: [] for model in self.results.baselines}
         return {
             model: (self.names.model(configuration), number)
-            for number, (configuration, runs) in enumerate(self.results.configurations.items())
-            for model in (configuration, *(run.id for run in runs))
+            for number, (configuration, runs) in enumerate(members.items())
+            for model in (configuration, *runs)
         }
 
     def drawings(self) -> Iterator[Drawing]:
@@ -44,8 +57,7 @@ class _Planner(Scored):
             yield self._summary()
             for test in self.results.tests:
                 yield self._scores(test)
-                if test.task == "pairs":
-                    yield from self._breakdowns(test)
+                yield from self._breakdowns(test)
             for test in self.results.tests:
                 yield from self._misses(test)
         yield from self._studies()
@@ -67,9 +79,8 @@ class _Planner(Scored):
         titles = {place: self.names.place(*place) for place in set(places)}
         if with_top:
             titles = {place: self.names.with_top(title, *place) for place, title in titles.items()}
-        is_rated = [self.names.test_named(test).task == "similarity" for test in table["test"]]
-        units = [self.texts("axes.correlation" if rated else "axes.hits") for rated in is_rated]
-        return table.assign(panel=[titles[place] for place in places], unit=units)
+        units = {test.name: self.names.unit(test) for test in self.results.tests}
+        return table.assign(panel=[titles[place] for place in places], unit=[units[test] for test, _ in places])
 
     def _few_panels(self, caption: str, table: pd.DataFrame, most: int) -> tuple[str, pd.DataFrame]:
         """The rows of the first panels, and the caption with word of any that were left out."""
@@ -82,22 +93,23 @@ class _Planner(Scored):
     def _readable(
         self, caption: str, table: pd.DataFrame, by: str = "score", most_panels: int = MOST_PANELS
     ) -> tuple[str, pd.DataFrame]:
-        """No more lines or panels than a chart can tell apart. The lines that are kept are the highest in `by`."""
+        """No more lines or panels than a chart can tell apart. The baselines and the highest in `by` are kept."""
         means = table.groupby("label", sort=False)[by].mean().astype(float)
         if len(means) > MOST_LINES:
+            means[means.index.isin([self.names.model(model) for model in self.results.baselines])] = float("inf")
             table = table[table["label"].isin(means.nlargest(MOST_LINES).index)]
             caption += " " + self.texts("figures.some_lines", kept=MOST_LINES, total=len(means))
         return self._few_panels(caption, table, most_panels)
 
     @cached_property
     def _headlines(self) -> pd.DataFrame:
-        return self._titled(self._labelled(self.tables.files["table1"]))
+        return self._titled(self._labelled(table1_frame(self.results, self.tables.table1)))
 
     def _summary(self) -> Drawing:
         table = self._headlines[["corpus", "model", "test", "section", "metric", "top", *ESTIMATE, "label", "number"]]
         table = table.assign(panel=self._headlines["panel"], unit=self._headlines["unit"])
         sentences = [self.texts("figures.summary")]
-        sentences += [self.texts(f"figures.summary_{metric}") for metric in table["metric"].unique()]
+        sentences += [self.names.metric_words(metric).note for metric in table["metric"].unique()]
         if any(test.task == "pairs" for test in self.results.tests):
             sentences.append(self.texts("figures.summary_top"))
         # Hits and correlations have different scales, so the models are ranked by their places.
@@ -117,27 +129,26 @@ class _Planner(Scored):
         return table.groupby(["label", "number", *keys], sort=False, as_index=False)[values].mean()
 
     def _breakdowns(self, test: Test) -> Iterator[Drawing]:
-        by_frequency = partial(charts.against, column="frequency", axis_label=self.texts("axes.frequency"))
+        """Each of these tables has rows only for the kinds of test that it applies to."""
         kinds = (
-            (
-                "curves",
-                self.tables.curves,
-                "top",
-                partial(charts.curves, column="top", axis_label=self.texts("axes.top")),
-            ),
-            ("frequency", self.tables.frequency, "frequency", by_frequency),
+            ("curves", "top", charts.curves, "details"),
+            ("frequency", "frequency", charts.against, "details"),
+            ("learning", "examples", charts.curves, "scores"),
         )
-        for kind, rows, axis, chart in kinds:
-            table = self._seed_means(rows[rows["test"] == test.name], ["test", "section", axis], ESTIMATE)
+        for kind, column, chart, topic in kinds:
+            rows = self.tables.breakdowns[kind]
+            table = self._seed_means(rows[rows["test"] == test.name], ["test", "section", column], ESTIMATE)
             if len(table):
                 caption = self.texts(f"figures.{kind}", test=self.names.test(test.name))
                 if any(len(runs) > 1 for runs in self.results.configurations.values()):
                     caption += " " + self.texts("figures.seed_means")
-                caption, table = self._readable(caption, self._titled(table, with_top=axis != "top"))
-                yield Drawing(f"{kind}-{test.name}", "details", caption, table, chart)
+                caption, table = self._readable(caption, self._titled(table, with_top=column != "top"))
+                draw = partial(chart, column=column, axis_label=self.texts(f"axes.{column}"))
+                yield Drawing(f"{kind}-{test.name}", topic, caption, table, draw)
 
     def _misses(self, test: Test) -> Iterator[Drawing]:
-        rows = self._labelled(self.tables.miss_causes[self.tables.miss_causes["test"] == test.name])
+        causes = self.tables.breakdowns["miss-causes"]
+        rows = self._labelled(causes[causes["test"] == test.name])
         table = rows.groupby(["number", "label", "cause"], as_index=False)["misses"].sum()
         if len(table):
             seeds = [len(runs) for runs in self.results.configurations.values()]
@@ -148,10 +159,12 @@ class _Planner(Scored):
     def _studies(self) -> Iterator[Drawing]:
         for axis, rows in self.tables.studies.items():
             table = self._titled(self._labelled(rows))
-            table = table.assign(label=table["series"], number=table.groupby("series")["number"].transform("min"))
+            table = table.assign(label=rows["label"], number=table.groupby("series")["number"].transform("min"))
+            if axis == "corpus":
+                table["value"] = table["value"].map(self.results.corpus_label)
             if len(set(table["number"] % MOST_LINES)) < table["label"].nunique():  # two lines would share a colour
                 table["number"] = pd.factorize(table["label"])[0]
-            axis_label = self.texts.word("settings", axis)
+            axis_label = setting_title(self.texts, axis)
             chart = partial(charts.against, column="value", axis_label=axis_label)
             for test, of_test in table.dropna(subset="score").groupby("test", sort=False):
                 caption = self.texts("figures.study", test=self.names.test(str(test)), axis=axis_label)
@@ -189,17 +202,25 @@ class _Planner(Scored):
             caption += " " + self.texts("figures.some_named")
         yield Drawing("quality-time", "training", caption, table, charts.quality_and_time)
 
+    def _mapped_run(self) -> Run | None:
+        """The first run of the model that `examples.model` names, or else of the best model."""
+        if name := self.results.study.examples.model:
+            return next((run for run in self.results.runs if run.is_called(name)), None)
+        return self.results.configurations[self.tables.best_model][0] if self.tables.best_model else None
+
     def _maps(self) -> Iterator[Drawing]:
-        for answer in self.results.examples.maps:
-            rows = [(word, *place, "") for word, place in zip(answer.words, answer.places)]
-            model = self.names.model(answer.model)
-            caption = self.texts("figures.map", name=answer.name, model=model)
+        run = self._mapped_run()
+        answers = [answer for answer in self.results.examples.maps if run and answer.model == run.id]
+        for word_map, answer in zip(self.results.study.examples.maps, answers):
+            group_of, model = word_map.group_of_words(), self.names.model(answer.model)
+            rows = [(word, *place, group_of[word]) for word, place in zip(answer.words, answer.places)]
+            caption = self.texts("figures.map", model=model)
             if answer.missing:
                 caption += " " + self.texts("figures.map_lacks", words=answer.missing)
-            chart = partial(charts.word_map, variance=answer.variance, title=model)
-            yield Drawing(
-                f"map-{answer.name}", "maps", caption, pd.DataFrame(rows, columns=["word", "x", "y", "group"]), chart
-            )
+            title = self.texts("axes.map_title", model=model) if word_map.title is None else word_map.title
+            chart = partial(charts.word_map, variance=answer.variance, title=title)
+            table = pd.DataFrame(rows, columns=["word", "x", "y", "group"])
+            yield Drawing(f"map-{answer.name}", "maps", caption, table, chart)
 
     def _drift(self) -> Iterator[Drawing]:
         for account in drift_accounts(self.results):
@@ -208,8 +229,13 @@ class _Planner(Scored):
                 yield Drawing(account.name, account.name, account.say("figure"), table, drift_charts.changes)
 
 
-def _draw(drawing: Drawing, folder: Path, language: str, stamp: str) -> Picture:
-    with style.styled():
+def plan_figures(results: Results, tables: Tables) -> list[Drawing]:
+    names = Names(results)
+    return list(_Planner(results, tables, names, names.texts).drawings())
+
+
+def _draw(drawing: Drawing, folder: Path, settings: Figures, language: str, stamp: str) -> Picture:
+    with style.styled(settings):
         figure = drawing.chart(drawing.table, texts_in(language))
         style.save(figure, folder / drawing.name, drawing.table.drop(columns=["panel", "unit"], errors="ignore"), stamp)
     return Picture(drawing.name, drawing.caption, (folder / f"{drawing.name}.svg").read_bytes())
@@ -217,10 +243,9 @@ def _draw(drawing: Drawing, folder: Path, language: str, stamp: str) -> Picture:
 
 def draw_figures(results: Results, tables: Tables, folder: Path, workers: int = 1) -> dict[str, list[Picture]]:
     """Save every figure into `folder`, with `captions.json` as their index, and give them by topic."""
-    planner = _Planner(results, tables)
-    drawings = list(planner.drawings())
-    stamp = planner.texts("figures.synthetic") if results.synthetic else ""
-    draw = partial(_draw, folder=folder, language=planner.texts.language, stamp=stamp)
+    drawings, texts = plan_figures(results, tables), Names(results).texts
+    stamp = texts("figures.synthetic") if results.synthetic else ""
+    draw = partial(_draw, folder=folder, settings=results.study.figures, language=texts.language, stamp=stamp)
     drawn = progress("figures", len(drawings), " figures", iterable=ordered_map(draw, iter(drawings), workers))
     pictures: dict[str, list[Picture]] = {}
     for picture, drawing in zip(drawn, drawings):

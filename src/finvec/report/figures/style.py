@@ -9,6 +9,7 @@
 Sizes are given as they are at a font size of 8 points, and grow with the font.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,6 +42,8 @@ LEGEND_KEY, LEGEND_GAP, MOST_LEGEND_COLUMNS = 2.8, 1.2, 4
 LABEL_WIDTH, LABEL_DENSITY, LABEL_GROWTH = 0.6, 0.35, 1.3
 """The share of a panel's width that a point's label may take, the share of its area that all of them may, and how much
 taller it gets each time that they find no room."""
+_NO_LABEL = re.compile(r"|_nolegend_|_child\d+|_container\d+")
+"""matplotlib's own search for labels would also drop a user's name that starts with an underscore."""
 STYLE = {
     "axes.titlesize": "medium",
     "axes.titley": 1.0,  # or else every drawing measures all tick labels to place the title
@@ -119,7 +122,10 @@ def panels(
 def legend(figure: Figure, axes: Sequence[Axes], above: bool = False) -> None:
     """One legend for all the panels, under them or `above`, in as many columns as fit."""
     assert isinstance(figure, Chart)
-    entries = {label: handle for panel in axes for handle, label in zip(*panel.get_legend_handles_labels())}
+    drawn: list[Any] = []
+    for panel in axes:
+        drawn += [*panel.lines, *panel.patches, *panel.collections, *panel.containers]
+    entries = {str(each.get_label()): each for each in drawn if not _NO_LABEL.fullmatch(str(each.get_label() or ""))}
     if not entries:
         return
     labels = [wrap(label, figure.text_width - LEGEND_KEY * em()) for label in entries]

@@ -8,6 +8,8 @@ from finvec.report.names import Names
 def _options_in_force(options: TokenOptions) -> list[str]:
     """Keys such as `hyphens_keep`. Those under `[methods.tokens]` are worth a clause."""
     keys = [f"{name}_{str(value).lower()}" for name, value in options]
+    if options.tokenized:  # which settles the options that are about single words
+        keys = [key for key in keys if key.startswith(("tokenized", "deduplicate", "phrases"))]
     return [*keys, "sampled"] if options.max_words else keys
 
 
@@ -16,16 +18,17 @@ def describe_corpora(write: Writer, names: Names) -> str:
     corpora, sentences = names.results.corpora, []
     users: dict[str, list[str]] = {}
     for name, stats in corpora.items():
+        label = names.results.corpus_label(name)
         sources = [names.source(origin) for origin in stats.sources]
         sizes = {"words": stats.words.kept, "types": stats.types, "count": stats.pages.kept}
-        sentences.append(write("corpus", name=name, sources=sources, **sizes))
+        sentences.append(write("corpus", name=label, sources=sources, **sizes))
         where = names.results.study.corpus(name).where
         if where:
             conditions = [f"{key} = {' / '.join(values)}" for key, values in where.items()]
             sentences.append(write("selected", conditions=conditions))
         for key in _options_in_force(stats.options):
             if key in write.names_in("tokens"):
-                users.setdefault(key, []).append(name)
+                users.setdefault(key, []).append(label)
     if any(origin.wikipedia for stats in corpora.values() for origin in stats.sources):
         sentences.append(write("wiki_cleaning"))
 

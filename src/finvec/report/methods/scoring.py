@@ -1,25 +1,26 @@
 """The paragraphs on the tests and on the statistics. Each sentence is there only if a score rests on it."""
 
-from finvec.evaluation.scores.columns import is_pooled
+from finvec.evaluation.metrics import metric_named
+from finvec.evaluation.scores.columns import metrics_of
 from finvec.evaluation.scores.compare import Standing, Summary
 from finvec.evaluation.tests.items import Test
-from finvec.report.material import Material
+from finvec.report.content import ReportContent
 from finvec.report.methods.citing import Writer
 from finvec.report.methods.models import distinct
-from finvec.report.names import Names, kind_of_item
+from finvec.report.names import Names
 
 
 def _describe_test(write: Writer, names: Names, test: Test) -> str:
     """What the test is, how many items each section has, and N."""
-    texts, kind, sections = names.texts, kind_of_item(test), test.sections()
+    texts, sections = names.texts, test.sections()
 
     def size(count: int, section: str) -> str:
-        items, top = texts(f"items.{kind}", count=count), test.top_of(section)
-        return write("with_n", items=items, top=top) if test.task in ("pairs", "analogy") else items
+        items, top = names.items(test, count), test.top_of(section)
+        return write("with_n", items=items, top=top) if test.kind.usual_top else items
 
     if len(sections) == 1:
         sizes = size(len(test.items), sections[0])
-    elif is_pooled(test):
+    elif test.is_pooled:
         sizes = write("in_categories", items=size(len(test.items), sections[0]), count=len(sections))
     else:
         counts = {section: int(test.in_section(section).sum()) for section in sections}
@@ -30,16 +31,24 @@ def _describe_test(write: Writer, names: Names, test: Test) -> str:
             ]
         )
     origin = write(f"origins.{test.known}") if test.known in write.names_in("origins") else ""
-    return " ".join(filter(None, [write("test", name=names.test(test.name), sizes=sizes), origin]))
+    if test.training:
+        learning = write("training_part", items=names.items(test, len(test.training)))
+    else:
+        learning = write("folds", count=test.settings["folds"]) if "folds" in test.settings else ""
+    return " ".join(filter(None, [write("test", name=names.test(test.name), sizes=sizes), learning, origin]))
 
 
-def describe_tests(write: Writer, material: Material) -> list[str]:
+def describe_tests(write: Writer, report: ReportContent) -> list[str]:
     """A paragraph on how each kind of test is scored, and one on what the tests hold."""
-    names, tests = material.names, material.results.tests
-    rules = [write("nearness"), *(write(f"rules.{task}") for task in distinct(test.task for test in tests))]
-    if any(material.results.card(run).has_lemmas for run in material.results.runs):
+    names, tests = report.names, report.results.tests
+    rules = [] if all(test.kind.has_texts for test in tests) else [write("nearness")]
+    rules += distinct(write.fill(names.task_words(test).method, test.kind.works, **test.settings) for test in tests)
+    for metric in distinct(metric for test in tests for metric in metrics_of(test)):
+        if method := names.metric_words(metric).method:
+            rules.append(write.fill(method, metric_named(metric).works))
+    if any(report.results.card(run).has_lemmas for run in report.results.runs):
         rules.append(write("lemma_lookup"))
-    selection = material.tables.selection
+    selection = report.tables.selection
     if selection and selection.chosen:
         column = selection.standing.column
         rules.append(
@@ -57,12 +66,13 @@ def _is_grouped(test: Test, standing: Standing) -> bool:
 
 
 def _interval_of(summary: Summary, is_grouped: bool) -> str:
-    """The entry under `[methods.intervals]` for the way that `evaluation.compare.summarise` took."""
+    """The entry under `[methods.intervals]` for the way that `compare.summarise` took."""
     if summary.seeds > 1:
         return "seeds"
-    if summary.column.metric == "spearman":
-        return "fisher"
-    return "grouped" if is_grouped else "wilson"
+    statistic = summary.column.kind.statistic
+    if statistic == "proportion":
+        return "grouped" if is_grouped else "wilson"
+    return "fisher" if statistic == "correlation" else "student"
 
 
 def _comparisons_of(standing: Standing, is_grouped: bool) -> set[str]:
@@ -71,16 +81,16 @@ def _comparisons_of(standing: Standing, is_grouped: bool) -> set[str]:
     if standing.verdict:
         pairs += [(model, standing.verdict.best) for model in standing.verdict.tied + standing.verdict.beaten]
     single_runs = {summary.model for summary in standing.summaries if summary.seeds == 1}
-    has_exact_test = standing.column.metric == "accuracy" and not is_grouped
+    has_exact_test = standing.column.kind.statistic == "proportion" and not is_grouped
     return {"mcnemar" if has_exact_test and single_runs.issuperset(pair) else "paired_t" for pair in pairs}
 
 
-def describe_statistics(write: Writer, material: Material) -> str:
+def describe_statistics(write: Writer, report: ReportContent) -> str:
     """The intervals of the headline scores, and the tests that compared them."""
-    names, results = material.names, material.results
+    names, results = report.names, report.results
     tests_by_interval: dict[str, list[str]] = {}
     comparisons: set[str] = set()
-    for standing in material.tables.headlines:
+    for standing in report.tables.headlines:
         is_grouped = _is_grouped(names.test_named(standing.column.test), standing)
         comparisons |= _comparisons_of(standing, is_grouped)
         for summary in standing.scored:
@@ -89,7 +99,7 @@ def describe_statistics(write: Writer, material: Material) -> str:
         return ""
 
     sentences = [write("level")]
-    for interval in ("wilson", "grouped", "fisher", "seeds"):
+    for interval in ("wilson", "grouped", "fisher", "student", "seeds"):
         if interval in tests_by_interval:
             tests = distinct(tests_by_interval[interval])
             sentences.append(write(f"intervals.{interval}", count=len(tests), tests=tests))

@@ -10,7 +10,7 @@ from finvec.config.schema.study import Run, Study
 SEED = "seed"
 
 
-class Axis(NamedTuple):
+class GridAxis(NamedTuple):
     key: str
     """The config key whose value is a list."""
     of_corpus: bool
@@ -30,9 +30,9 @@ class Axis(NamedTuple):
         return model.training().model_dump().get(self.key, getattr(model, self.key))
 
 
-def grid_axes(study: Study) -> list[Axis]:
-    of_corpora = [Axis(key, of_corpus=True) for corpus in study.corpora for key in corpus.axes]
-    of_models = [Axis(key, of_corpus=False) for point in study.models for key in point.axes]
+def grid_axes(study: Study) -> list[GridAxis]:
+    of_corpora = [GridAxis(key, of_corpus=True) for corpus in study.corpora for key in corpus.axes]
+    of_models = [GridAxis(key, of_corpus=False) for point in study.models for key in point.axes]
     return list(dict.fromkeys(of_corpora + of_models))
 
 

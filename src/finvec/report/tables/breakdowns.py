@@ -1,16 +1,19 @@
-"""The scores of pair tests taken apart: by N, by the query's frequency, and pair by pair."""
+"""Scores taken apart: by N, by the query's frequency, by the number of labelled examples, and pair by pair."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from finvec.config.model_id import ModelId
-from finvec.evaluation.scores.columns import Measure, Metric, hits_within, measures, numbers, places
-from finvec.evaluation.scores.frames import WHERE, Row, frame, score_row
-from finvec.evaluation.tasks.outcomes import Outcome, Ranks
+from finvec.evaluation.metrics import numbers
+from finvec.evaluation.outcomes import Outcome
+from finvec.evaluation.scores.columns import Measure
+from finvec.evaluation.scores.frames import WHERE, CsvRow, frame, score_row
 from finvec.evaluation.tests.items import Item, Test
 from finvec.report.results import Results
 
@@ -25,39 +28,46 @@ def _pair_tests(results: Results) -> list[Test]:
     return [test for test in results.tests if test.task == "pairs"]
 
 
-def _sections(results: Results, metric: Metric) -> Iterator[tuple[Measure, ModelId, Ranks]]:
-    """For each run and section of a pair test: its measure under `thesis`, and the outcomes of the section's items."""
-    for test in _pair_tests(results):
-        for model, ranks in results.examined(test).items():
-            for measure in measures(test, {model: ranks}):
-                if (measure.column.protocol, measure.column.metric) == ("thesis", metric):
-                    in_section = test.in_section(measure.column.section)
-                    outcomes = [outcome for outcome, inside in zip(ranks.outcomes, in_section) if inside]
-                    yield measure, model, ranks.model_copy(update={"outcomes": outcomes})
+@dataclass(frozen=True)
+class Breakdowns:
+    """Gives the rows of a table for each way to take the scores under the protocol `thesis` apart."""
 
+    results: Results
+    measures: Sequence[Measure]
 
-def curves(results: Results) -> pd.DataFrame:
-    """The accuracy at every N."""
-    rows = []
-    for measure, model, ranks in _sections(results, "accuracy"):
-        found = places(ranks, "thesis")
-        for top in range(1, LONGEST_CURVE + 1):
-            at_top = replace(measure, column=measure.column._replace(top=top), values={model: hits_within(found, top)})
-            rows.append(score_row(at_top.score(model)))
-    return frame(rows, [*WHERE, "protocol", "top", *ESTIMATE])
+    def _sections(self, tests: Sequence[Test], metric: str) -> Iterator[tuple[Measure, ModelId, list[Outcome]]]:
+        """For each run and section of the tests: its measure, and the outcomes of the section's items."""
+        for test in tests:
+            wanted = (test.name, "thesis", metric)
+            found = [m for m in self.measures if (m.column.test, m.column.protocol, m.column.metric) == wanted]
+            for model, ranks in self.results.examined(test).items():
+                for measure in found:
+                    if model in measure.values:
+                        yield measure, model, list(compress(ranks.outcomes, test.in_section(measure.column.section)))
 
+    def curves(self) -> Iterator[CsvRow]:
+        """The accuracy at every N."""
+        for measure, model, outcomes in self._sections(_pair_tests(self.results), "accuracy"):
+            ranks = numbers(outcome.rank or np.inf for outcome in outcomes)
+            for top in range(1, LONGEST_CURVE + 1):
+                at_top = replace(measure, values={model: (ranks <= top).astype(float)})
+                yield score_row(at_top.score(model)) | {"top": top}
 
-def by_frequency(results: Results, metric: Metric) -> pd.DataFrame:
-    """A metric by how often the query occurs in the model's corpus. Vectors without counts have no rows."""
-    rows = []
-    for measure, model, ranks in _sections(results, metric):
-        counts = numbers(outcome.query_count for outcome in ranks.outcomes)
-        for band, (lowest, limit) in BANDS.items():
-            score = measure.only((counts >= lowest) & (counts < limit)).score(model)
-            if score.n:
-                rows.append(score_row(score) | {"frequency": band})
-    table = frame(rows, [*WHERE, "frequency", *ESTIMATE])
-    return table if metric == "accuracy" else table.drop(columns="hits")
+    def by_frequency(self, metric: str) -> Iterator[CsvRow]:
+        """A metric by how often the query occurs in the model's corpus. Vectors without counts have no rows."""
+        for measure, model, outcomes in self._sections(_pair_tests(self.results), metric):
+            counts = numbers(outcome.query_count for outcome in outcomes)
+            for band, (lowest, limit) in BANDS.items():
+                score = measure.only((counts >= lowest) & (counts < limit)).score(model)
+                if score.n:
+                    yield score_row(score) | {"frequency": band}
+
+    def learning(self) -> Iterator[CsvRow]:
+        """The accuracy by the number of labelled examples, for the tasks that record it."""
+        for measure, model, outcomes in self._sections(self.results.tests, "accuracy"):
+            for examples in outcomes[0].learning:
+                hits = numbers(outcome.learning[examples] for outcome in outcomes)
+                yield score_row(replace(measure, values={model: hits}).score(model)) | {"examples": examples}
 
 
 class _Pair(NamedTuple):
@@ -67,10 +77,10 @@ class _Pair(NamedTuple):
     item: Item
     outcomes: dict[ModelId, Outcome]
 
-    def cells(self) -> Row:
+    def cells(self) -> CsvRow:
         return dict(zip(PAIR, (self.test.name, self.item.section, self.item.words[0], ", ".join(self.item.targets))))
 
-    def misses(self) -> list[Row]:
+    def misses(self) -> list[CsvRow]:
         top, rows = self.test.top_of(self.item.section), []
         for model, outcome in self.outcomes.items():
             if cause := outcome.cause_of_miss(top):
@@ -83,7 +93,6 @@ class PairTables(NamedTuple):
     solved_by_none: pd.DataFrame
     solved_by_all: pd.DataFrame
     misses: pd.DataFrame
-    miss_causes: pd.DataFrame
 
 
 def _pairs(results: Results) -> Iterator[_Pair]:
@@ -92,6 +101,13 @@ def _pairs(results: Results) -> Iterator[_Pair]:
         for item, *outcomes in zip(test.items, *(ranks.outcomes for ranks in examined.values())):
             if outcomes:
                 yield _Pair(test, item, dict(zip(examined, outcomes)))
+
+
+def miss_causes(results: Results) -> list[CsvRow]:
+    """How many misses each run had in each section, by their cause."""
+    keys = [*WHERE, "cause"]
+    counts = Counter(tuple(miss[key] for key in keys) for pair in _pairs(results) for miss in pair.misses())
+    return [dict(zip(keys, found), misses=count) for found, count in counts.items()]
 
 
 def pair_tables(results: Results) -> PairTables:
@@ -105,11 +121,9 @@ def pair_tables(results: Results) -> PairTables:
         elif not missed:
             solved.append(pair.cells())
     models = [str(run.id) for run in results.runs]
-    miss_table = frame(misses, [*WHERE, "query", "target", "rank", "cause"], integers=["rank"])
     return PairTables(
         ranks=frame(ranks, PAIR + models, integers=models),
         solved_by_none=frame(unsolved, PAIR),
         solved_by_all=frame(solved, PAIR),
-        misses=miss_table,
-        miss_causes=miss_table.groupby([*WHERE, "cause"], sort=False).size().reset_index(name="misses"),
+        misses=frame(misses, [*WHERE, "query", "target", "rank", "cause"], integers=["rank"]),
     )

@@ -8,9 +8,10 @@ import pandas as pd
 
 from finvec.config.model_id import ModelId
 from finvec.config.schema.study import REFERENCES, Run
-from finvec.evaluation.scores.columns import is_pooled
+from finvec.evaluation.examiner import baseline_ranks
+from finvec.evaluation.outcomes import BASELINES
 from finvec.evaluation.scores.compare import Standing
-from finvec.evaluation.scores.frames import WHERE, Row, column_cells, frame, summary_row
+from finvec.evaluation.scores.frames import WHERE, CsvRow, column_cells, frame, summary_row
 from finvec.evaluation.tests.items import Test
 from finvec.report.results import Results
 from finvec.report.tables.thesis import PUBLISHED, has_thesis_sections, is_thesis_test, published_name
@@ -18,7 +19,7 @@ from finvec.report.tables.thesis import PUBLISHED, has_thesis_sections, is_thesi
 COLUMNS = [
     *WHERE,
     *["metric", "top", "score", "hits", "n", "covered", "ci_low", "ci_high", "seeds", "sd", "mark", "published"],
-    *["note", "scope"],
+    *["note", "scope", "model_label", "test_label"],
 ]
 THESIS = "thesis"
 """What stands for the corpus in a row that is only published."""
@@ -45,8 +46,8 @@ class Traits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
-    """A configuration, or a reference that could not be had."""
+class ModelLine:
+    """A configuration, a baseline, or a reference that could not be had."""
 
     model: ModelId
     traits: Traits | None
@@ -62,7 +63,7 @@ class ScoreTable:
     test: Test
     standings: list[Standing]
     """One for each column."""
-    lines: list[Line]
+    lines: list[ModelLine]
     apart: dict[str, dict[str, float]]
     """The thesis's rows that no line repeats, by name and section."""
 
@@ -75,7 +76,7 @@ def _traits(results: Results, runs: Sequence[Run]) -> Traits:
 
 def score_table(results: Results, test: Test, standings: Sequence[Standing]) -> ScoreTable:
     """The headline of a test is its score under the protocol `thesis`, with any categories pooled."""
-    wanted = (test.name, is_pooled(test))
+    wanted = (test.name, test.is_pooled)
     headlines = [s for s in standings if s.column.is_headline and (s.column.test, s.column.pooled) == wanted]
     lines, repeated = [], set()
     for model, run in {run.configuration_id: run for run in results.study.runs()}.items():
@@ -83,18 +84,20 @@ def score_table(results: Results, test: Test, standings: Sequence[Standing]) -> 
         published = PUBLISHED[name] if name else {}
         repeated.add(name)
         if model in results.configurations:
-            lines.append(Line(model, _traits(results, results.configurations[model]), None, published))
+            lines.append(ModelLine(model, _traits(results, results.configurations[model]), None, published))
         elif model.corpus == REFERENCES:
-            lines.append(Line(model, None, results.references[model.model].error, published))
+            lines.append(ModelLine(model, None, results.references[model.model].error, published))
+    no_traits = Traits(lemmas=False, candidates=None, seeds=1, seeded=True)
+    lines += [ModelLine(model, no_traits, None, {}) for model in baseline_ranks(test)]
     apart = {name: scores for name, scores in PUBLISHED.items() if name not in repeated}
     return ScoreTable(test, headlines, lines, apart if has_thesis_sections(results, test) else {})
 
 
-def _failure_row(line: Line, table: ScoreTable) -> Row:
+def _failure_row(line: ModelLine, table: ScoreTable) -> CsvRow:
     return {**line.model._asdict(), "test": table.test.name, "note": f"not scored: {line.error}"}
 
 
-def _rows(table: ScoreTable, standing: Standing, synthetic: bool) -> Iterator[Row]:
+def _rows(table: ScoreTable, standing: Standing, synthetic: bool) -> Iterator[CsvRow]:
     section, column = standing.column.section, column_cells(standing.column)
     for line in table.lines:
         summary, published = standing.summary(line.model), line.published.get(section)
@@ -111,11 +114,16 @@ def _rows(table: ScoreTable, standing: Standing, synthetic: bool) -> Iterator[Ro
         yield {"corpus": THESIS, "model": name, **column, "published": scores[section], "note": "published only"}
 
 
-def table1_frame(tables: Sequence[ScoreTable], synthetic: bool) -> pd.DataFrame:
-    rows: list[Row] = []
+def table1_frame(results: Results, tables: Sequence[ScoreTable]) -> pd.DataFrame:
+    rows: list[CsvRow] = []
     for table in tables:
         for standing in table.standings:
-            rows += _rows(table, standing, synthetic)
+            rows += _rows(table, standing, results.synthetic)
         if not table.standings:  # no model could be had
             rows += [_failure_row(line, table) for line in table.lines]
+    for row in rows:
+        model = ModelId(str(row["corpus"]), str(row["model"]))
+        label = results.label(model)
+        row["model_label"] = label if label != results.short_name(model) or model.corpus == BASELINES else None
+        row["test_label"] = results.study.figures.test_label(str(row["test"]))
     return frame(rows, COLUMNS).astype({"published": float})

@@ -7,7 +7,7 @@ import pandas as pd
 
 from finvec.config.schema.study import REFERENCES
 from finvec.errors import FinvecError, suggest
-from finvec.evaluation.scores.columns import Column, is_pooled, measures
+from finvec.evaluation.scores.columns import Measure, ScoreColumn
 from finvec.evaluation.scores.compare import Configurations, Standing, Summary, compare
 from finvec.evaluation.scores.frames import SCORE_COLUMNS, frame, score_row
 from finvec.evaluation.tests.items import POOLED, Test
@@ -31,7 +31,7 @@ def find_section(select: str, tests: Sequence[Test]) -> tuple[Test, str]:
     name, _, section = select.partition("/")
     test = next(test for test in tests if test.name == name)  # the config has checked the name
     sections = test.sections()
-    if is_pooled(test):
+    if test.is_pooled:
         return test, _known_section(select, test, section or POOLED, [*sections, POOLED])
     if not section and len(sections) == 1:
         return test, sections[0]
@@ -51,17 +51,19 @@ def check_selection(select: str | None, tests: Sequence[Test]) -> None:
         find_section(select, tests)
 
 
-def _overlap(first: Column, second: Column) -> bool:
+def _overlap(first: ScoreColumn, second: ScoreColumn) -> bool:
     """Whether two columns have items in common."""
     return first.test == second.test and (first.section == second.section or first.pooled or second.pooled)
 
 
-def select_model(results: Results, configurations: Configurations, standings: Sequence[Standing]) -> Selection | None:
+def select_model(
+    results: Results, configurations: Configurations, measures: Sequence[Measure], standings: Sequence[Standing]
+) -> Selection | None:
     """The study's own models are the candidates. References are candidates only in a study that trains nothing."""
     if not results.study.select or not configurations:
         return None
     test, section = find_section(results.study.select, results.tests)
-    measure = next(found for found in measures(test, results.examined(test)) if found.column.section == section)
+    measure = next(found for found in measures if (found.column.test, found.column.section) == (test.name, section))
     trained = {model: runs for model, runs in configurations.items() if model.corpus != REFERENCES}
     standing = compare(measure, trained or configurations)
     if standing.verdict:

@@ -1,4 +1,4 @@
-"""Table 1 as it is read: a table for each test, and the published figures that stand apart from them."""
+"""Table 1 as it is read: a table for each test. In that of the thesis's pairs, its published scores are a group too."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,13 +6,13 @@ from math import isnan, nan
 from pathlib import Path
 
 from finvec.evaluation.scores.compare import Standing, Summary
-from finvec.report.names import Names, kind_of_item, places_of
+from finvec.report.names import Names
 from finvec.report.parts import Cell, Column, Row, Table, interval_cell, interval_column, number_cell
 from finvec.report.results import Results
-from finvec.report.tables.companions import Companions
-from finvec.report.tables.headlines import Line, ScoreTable
+from finvec.report.tables.headlines import ModelLine, ScoreTable
+from finvec.report.tables.statistics import Companions
 from finvec.report.tables.table1_notes import notes_of, reference_notes, traits_of
-from finvec.report.tables.thesis import has_thesis_sections
+from finvec.report.tables.thesis import PUBLISHED, PUBLISHED_PAIRS, PUBLISHED_TOPS, has_thesis_sections, is_thesis_test
 from finvec.report.texts import Texts
 from finvec.report.typeset.tables import write_typeset
 
@@ -26,14 +26,15 @@ class _TestTable:
     names: Names
     scores: ScoreTable
     companions: Companions
+    shows_published: bool
 
     @property
     def texts(self) -> Texts:
         return self.names.texts
 
     @property
-    def is_correlation(self) -> bool:
-        return self.scores.test.task == "similarity"
+    def counts_hits(self) -> bool:
+        return self.scores.standings[0].column.kind.statistic == "proportion"
 
     @property
     def has_seeds(self) -> bool:
@@ -45,25 +46,41 @@ class _TestTable:
 
     def table(self) -> Table:
         test = self.scores.test
-        rows = [self._row(standing, line) for standing in self.scores.standings for line in self.scores.lines]
+        rows, notes = [], notes_of(self.names, self.scores)
+        for standing in self.scores.standings:
+            rows += [self._row(standing, line) for line in self.scores.lines]
+            if self.shows_published:
+                rows += self._published_rows(standing.column.section)
+        if self.shows_published:
+            notes.append(self.texts("notes.published_group"))
         caption = self.texts("table1.caption", test=self.names.test(test.name))
-        return Table(f"scores-{test.name}", caption, self._columns(), rows, notes_of(self.names, self.scores))
+        return Table(f"scores-{test.name}", caption, self._columns(), rows, notes)
+
+    def _published_rows(self, section: str) -> list[Row]:
+        """The thesis's own scores, under a heading that says what they were trained and scored on."""
+        sizes = {"count": PUBLISHED_PAIRS[section], "top": PUBLISHED_TOPS[section]}
+        group = self.texts("table1.published_group", section=self.names.section(section), **sizes)
+        blanks = [Cell("")] * (len(self._columns()) - 2)
+        return [
+            Row([Cell(model), number_cell(self.texts, scores[section], PUBLISHED_PLACES), *blanks], group)
+            for model, scores in PUBLISHED.items()
+        ]
 
     def _columns(self) -> list[Column]:
         texts = self.texts
-        score = texts("columns.correlation" if self.is_correlation else "columns.percent")
+        score = self.names.unit(self.scores.test)
         fields = (score, texts("columns.sd")) if self.has_seeds else ()
         columns = [Column(texts("columns.model"), "name"), Column(score, fields=fields), interval_column(texts)]
-        if not self.is_correlation:
+        if self.counts_hits:
             columns.append(Column(texts("columns.hits")))
         columns.append(Column(texts("columns.known")))
         if self.scores.test.task == "pairs":
-            columns += [Column(texts("columns.unlike")), Column(texts("columns.lookalikes"))]
+            columns += [Column(texts("columns.unlike")), Column(self.names.metric_words("lookalikes").title)]
         if self.has_published:
             columns.append(Column(texts("columns.published")))
         return columns
 
-    def _row(self, standing: Standing, line: Line) -> Row:
+    def _row(self, standing: Standing, line: ModelLine) -> Row:
         summary = standing.summary(line.model)
         details = traits_of(self.names, line)
         if summary is None:
@@ -83,9 +100,9 @@ class _TestTable:
         known = number_cell(self.texts, summary.covered if summary else nan)
         if summary is None or isnan(summary.value):
             nothing = number_cell(self.texts, nan)
-            return [nothing, nothing, known] if self.is_correlation else [nothing, nothing, nothing, known]
+            return [nothing, nothing, nothing, known] if self.counts_hits else [nothing, nothing, known]
 
-        places = places_of(standing.column)
+        places = standing.column.kind.places
         score = number_cell(self.texts, summary.value, places)._replace(mark=standing.mark(summary.model))
         if summary.sd is not None:
             spread = number_cell(self.texts, summary.sd, places)
@@ -95,7 +112,7 @@ class _TestTable:
             return [score, interval, known]
         return [score, interval, number_cell(self.texts, summary.hits, 1 if summary.seeds > 1 else 0), known]
 
-    def _companion(self, standing: Standing | None, line: Line) -> Cell:
+    def _companion(self, standing: Standing | None, line: ModelLine) -> Cell:
         summary = standing.summary(line.model) if standing else None
         return number_cell(self.texts, summary.value if summary else nan, 1)
 
@@ -103,7 +120,7 @@ class _TestTable:
         """As in "synonyms: 71 pairs, top 5"."""
         test, section = self.scores.test, standing.column.section
         count = len(test.items) if standing.column.pooled else int(test.in_section(section).sum())
-        title = self.names.with_top(self.texts(f"items.{kind_of_item(test)}", count=count), test.name, section)
+        title = self.names.with_top(self.names.items(test, count), test.name, section)
         if self.names.place(test.name, section) != self.names.test(test.name):
             title = f"{self.names.section(section)}: {title}"
         unlike = self.companions.under("unlike", standing)
@@ -122,34 +139,21 @@ def _unscored_table(names: Names, scores: ScoreTable) -> Table:
     )
 
 
-def _published_table(names: Names, apart: dict[str, dict[str, float]]) -> Table:
-    texts, sections = names.texts, list(next(iter(apart.values())))
-    columns = [Column(texts("columns.model"), "name")]
-    columns += [Column(texts("table1.published_column", section=names.section(section))) for section in sections]
-    rows = [
-        Row([Cell(model), *(number_cell(texts, scores[section], PUBLISHED_PLACES) for section in sections)])
-        for model, scores in apart.items()
-    ]
-    return Table("published", texts("table1.published_caption"), columns, rows, [texts("notes.published_apart")])
-
-
-def headline_tables(results: Results, scores: Sequence[ScoreTable], standings: Sequence[Standing]) -> list[Table]:
-    """A table for each test that has scores, and last the thesis's rows that no model of the study repeats."""
-    names, companions = Names(results), Companions(standings)
-    tables = [
-        _TestTable(names, of_test, companions).table() if of_test.standings else _unscored_table(names, of_test)
+def headline_tables(results: Results, scores: Sequence[ScoreTable], companions: Companions) -> list[Table]:
+    """A table for each test. The published scores join that of the thesis's own pairs, or the first of their kind."""
+    names = Names(results)
+    alike = [of_test.test for of_test in scores if has_thesis_sections(results, of_test.test)]
+    with_published = max(alike, key=is_thesis_test, default=None)
+    return [
+        _TestTable(names, of_test, companions, of_test.test is with_published).table()
+        if of_test.standings
+        else _unscored_table(names, of_test)
         for of_test in scores
         if of_test.lines
     ]
-    # Several tests may be of the thesis's kind, but only its own has rows that repeat published ones.
-    thesis_first = sorted(scores, key=lambda of_test: not any(line.published for line in of_test.lines))
-    apart = next((of_test.apart for of_test in thesis_first if has_thesis_sections(results, of_test.test)), {})
-    if tables and apart:
-        tables.append(_published_table(names, apart))
-    return tables
 
 
-def write_table1(results: Results, scores: Sequence[ScoreTable], standings: Sequence[Standing], folder: Path) -> None:
+def write_table1(results: Results, scores: Sequence[ScoreTable], companions: Companions, folder: Path) -> None:
     """Write table1.md and table1.tex."""
     texts = Names(results).texts
-    write_typeset(headline_tables(results, scores, standings), folder / "table1", texts, texts("finding.no_scores"))
+    write_typeset(headline_tables(results, scores, companions), folder / "table1", texts, texts("finding.no_scores"))

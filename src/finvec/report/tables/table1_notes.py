@@ -4,10 +4,10 @@ from finvec.config.model_id import ModelId
 from finvec.config.schema.study import REFERENCES
 from finvec.evaluation.scores.compare import Verdict
 from finvec.report.names import Names
-from finvec.report.tables.headlines import Line, ScoreTable
+from finvec.report.tables.headlines import ModelLine, ScoreTable
 
 
-def traits_of(names: Names, line: Line) -> list[str]:
+def traits_of(names: Names, line: ModelLine) -> list[str]:
     """What a reader must know of a model to judge its scores."""
     texts, traits = names.texts, line.traits
     phrases = [texts("traits.reference")] if line.model.corpus == REFERENCES else []
@@ -22,19 +22,19 @@ def traits_of(names: Names, line: Line) -> list[str]:
     return phrases
 
 
-def _column_terms(scores: ScoreTable) -> list[str]:
-    test = scores.test
-    terms = [f"score_{test.task}"]
+def _column_notes(names: Names, scores: ScoreTable) -> list[str]:
+    texts, test, words = names.texts, scores.test, names.task_words(scores.test)
+    notes = [words.note]
     if test.task == "analogy" and test.top_of("") > 1:
-        terms.append("top_analogy")
-    terms += ["interval", "known_similarity" if test.task == "similarity" else "known"]
+        notes.append(texts("notes.top_analogy"))
+    notes += [texts("notes.interval"), words.known or texts("notes.known")]
     if test.task == "pairs":
-        terms += ["unlike", "lookalikes"]
+        notes += [texts("notes.unlike"), names.metric_words("lookalikes").note]
     if {"dev", "test"} <= set(test.sections()):
-        terms.append("dev_and_test")
+        notes.append(texts("notes.dev_and_test"))
     if any(line.published for line in scores.lines):
-        terms.append("published")
-    return terms
+        notes.append(texts("notes.published"))
+    return notes
 
 
 def _trait_terms(scores: ScoreTable) -> list[str]:
@@ -64,14 +64,16 @@ def reference_notes(names: Names) -> list[str]:
     """Where each reference came from, or why it has no scores."""
     texts, notes = names.texts, []
     for name, status in names.results.references.items():
-        card = names.results.cards.get(ModelId(REFERENCES, name))
+        model = ModelId(REFERENCES, name)
+        card, label = names.results.cards.get(model), names.model(model)
         if card is None:
             error = (status.error or "").removesuffix(".")
-            notes.append(texts("notes.reference_failed", name=name, source=status.source, error=error))
+            notes.append(texts("notes.reference_failed", name=label, source=status.source, error=error))
             continue
-        note = texts("notes.reference", name=name, source=status.source)
+        note = texts("notes.reference", name=label, source=status.source)
         if card.scored_over:
-            note += " " + texts("notes.scored_over", count=card.scored_over.candidates, corpus=card.scored_over.corpus)
+            corpus = names.results.corpus_label(card.scored_over.corpus)
+            note += " " + texts("notes.scored_over", count=card.scored_over.candidates, corpus=corpus)
         notes.append(note)
     return notes
 
@@ -81,8 +83,8 @@ def notes_of(names: Names, scores: ScoreTable) -> list[str]:
     texts, test = names.texts, scores.test
     verdicts = [standing.verdict for standing in scores.standings if standing.verdict]
     any_trained = any(run.point for run in names.results.runs)
-    terms = [*_column_terms(scores), *_trait_terms(scores), *_mark_terms(verdicts, any_trained)]
-    notes = [texts(f"notes.{term}") for term in terms]
+    terms = [*_trait_terms(scores), *_mark_terms(verdicts, any_trained)]
+    notes = _column_notes(names, scores) + [texts(f"notes.{term}") for term in terms]
     notes += reference_notes(names)
     notes += [texts.message(note) for note in test.notes]
     if names.test(test.name) != test.name:

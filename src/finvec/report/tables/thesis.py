@@ -17,13 +17,15 @@ PUBLISHED = {
     "FastText D75": {"synonym": 10.67, "semantic": 21.60},
     "FastText D300": {"synonym": 10.67, "semantic": 13.60},
 }
-"""Its Table 1: accuracy in percent on 75 synonym and 125 semantic pairs."""
+"""The thesis's Table 1: accuracy in percent on 75 synonym and 125 semantic pairs."""
+PUBLISHED_PAIRS = {"synonym": 75, "semantic": 125}
+PUBLISHED_TOPS = {"synonym": 5, "semantic": 10}
 REFERENCE_NAMES = {"turku": "W2v Turku NLP", "facebook": "FastText Facebook"}
 METHOD_NAMES = {"word2vec": "W2v", "fasttext": "FastText"}
 SETTINGS = {"window": 6, "negative": 6, "min_count": 2}
 """What the thesis set besides the dimension. All else was its libraries' defaults."""
 WHOLE_DUMP = re.compile(r"fiwiki-(\d{8}|latest)-pages-articles(-multistream)?\.xml(\.bz2)?")
-"""Wikimedia's name for it. The thesis's own dump is no longer served, so it can come only by `path` or `url`."""
+"""Wikimedia's name for the whole dump. The thesis's own is no longer served, so it comes by `path` or `url`."""
 
 
 def has_thesis_sections(results: Results, test: Test) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from finvec.report.texts.messages import translate
+from finvec.io.notes import translate
 
 NO_NUMBER = "–"
 
@@ -58,9 +58,9 @@ class Texts(Formatter):
         """The word for `name` in a table of the file. A name that is not there, such as a user's own, stays."""
         return self.entry(table).get(name, name)
 
-    def message(self, english: str) -> str:
+    def message(self, note: str) -> str:
         """A note that an earlier stage wrote in English. One that `[messages]` does not list stays in English."""
-        return translate(english, self.entry("messages"))
+        return translate(note, self.entry("messages"))
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list):

@@ -1,5 +1,6 @@
 """Fit a table to paper. Widths are estimates, in digits of the table's type."""
 
+import re
 from dataclasses import replace
 from math import ceil
 
@@ -7,12 +8,19 @@ from finvec.report.parts import Row, Table
 
 COLUMN_GAP = 1.25
 NARROW, NARROW_WIDTH = frozenset(" .,:;'[]-fijl\N{NO-BREAK SPACE}"), 0.65
-WIDE, WIDE_WIDTH = frozenset("mw%±"), 1.6
+WIDE, WIDE_WIDTH = frozenset("mw%±<>=+"), 1.6
 LEAST_WIDTH = {"name": 12.0, "text": 30.0}
 """A column of words is not squeezed below this. It is moved to the next piece of the table instead."""
 SMALL_PRINT, MARK_WIDTH = 0.9, 1.3
 FILLED = 0.85
 """The share of a line that words fill when they are broken over several."""
+_UNBROKEN = re.compile(r"[^/_\s-]{1,22}[/_\s-]*|[/_\s-]+")
+"""A name may be broken after a slash, an underscore, a hyphen or a space, and elsewhere only in a very long word."""
+
+
+def unbroken_parts(text: str) -> list[str]:
+    """The text, in the parts between which a line may end."""
+    return _UNBROKEN.findall(text)
 
 
 def width_of(text: str) -> float:
@@ -38,7 +46,16 @@ def _natural_width(table: Table, at: int) -> float:
 def least_widths(table: Table) -> list[float]:
     """The width of each column when its words are broken over lines."""
     natural = [_natural_width(table, at) for at in range(len(table.columns))]
-    return [min(width, LEAST_WIDTH.get(column.kind, width)) for width, column in zip(natural, table.columns)]
+    least = []
+    for at, (width, column) in enumerate(zip(natural, table.columns)):
+        parts = [
+            part
+            for text in (column.title, *(row.cells[at].text for row in table.rows))
+            for part in unbroken_parts(text)
+        ]
+        widest_part = max(map(width_of, parts), default=0)
+        least.append(min(width, max(LEAST_WIDTH.get(column.kind, width), widest_part)))
+    return least
 
 
 def total_width(widths: list[float]) -> float:

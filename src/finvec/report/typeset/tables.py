@@ -33,7 +33,7 @@ class _Float(NamedTuple):
 
 
 def _floats(table: Table, size: str) -> list[_Float]:
-    note_lines = ceil(fitting.width_of(" ".join(table.notes)) / LATEX_ROOM["scriptsize"])
+    note_lines = ceil(fitting.width_of(" ".join(table.all_notes)) / LATEX_ROOM["scriptsize"])
     lines = max(LATEX_LINES[size] - note_lines, LATEX_LINES[size] // 2)
     floats = []
     for columns in fitting.split_columns(table, LATEX_ROOM[size]):
@@ -55,7 +55,9 @@ def _breakable(text: str, width: float) -> str:
     def broken(word: re.Match[str]) -> str:
         if fitting.width_of(word[0]) <= width:
             return word[0]
-        return "\N{ZERO WIDTH SPACE}".join(textwrap.wrap(word[0], letters))
+        parts = fitting.unbroken_parts(word[0])
+        lines = [textwrap.wrap(part, letters) if fitting.width_of(part) > width else [part] for part in parts]
+        return "\N{ZERO WIDTH SPACE}".join(line for of_part in lines for line in of_part)
 
     return re.sub(r"\S+", broken, text)
 
@@ -69,7 +71,7 @@ def as_latex(table: Table, texts: Texts) -> str:
     """The table as one float, or as several where a page does not hold it. It needs no package."""
     return LATEX.get_template("table.tex").render(
         floats=min((_floats(table, size) for size in LATEX_ROOM), key=len),
-        notes=table.notes,
+        notes=table.all_notes,
         continued=texts("page.continued"),
         heading_lines=_heading_lines,
         breakable=_breakable,
@@ -84,7 +86,10 @@ def _csv_values(cell: Cell, column: Column) -> list[object]:
 
 
 def as_csv(table: Table, texts: Texts) -> str:
-    """The table for a program: a number a field, with decimal points. Groups, marks and small print get columns."""
+    """The table for a program: a number a field, with decimal points. Groups, marks and small print get columns.
+
+    The caption and the notes are in the last cell of the first row, so that the table stays a rectangle.
+    """
     headings = [name for column in table.columns for name in column.fields or [column.title]]
     rows = [
         [value for cell, column in zip(row.cells, table.columns) for value in _csv_values(cell, column)]
@@ -94,6 +99,7 @@ def as_csv(table: Table, texts: Texts) -> str:
         "group": [row.group for row in table.rows],
         "mark": [" ".join(cell.mark for cell in row.cells if cell.mark) for row in table.rows],
         "note": ["; ".join(cell.detail for cell in row.cells if cell.detail) for row in table.rows],
+        "table_notes": [" ".join([table.caption, *table.all_notes]), *[""] * (len(table.rows) - 1)],
     }
     frame = pd.DataFrame(rows).convert_dtypes()
     for name, values in extras.items():

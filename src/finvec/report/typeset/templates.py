@@ -1,10 +1,13 @@
 """The templates of pages and tables. Whatever is put into one is escaped for its format."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from finvec.report.typeset.fitting import unbroken_parts
 
 _REPORT = Path(__file__).parent.parent
 _LOADER = FileSystemLoader([_REPORT / "page" / "assets", _REPORT / "typeset"])
@@ -27,15 +30,35 @@ _LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "→": r"$\rightarrow$",
-    "†": r"\dag{}",
     "–": "--",
+    "—": "---",
     "\N{NO-BREAK SPACE}": "~",
+    "\N{NARROW NO-BREAK SPACE}": r"\,",
+    "\N{NON-BREAKING HYPHEN}": "-",
     "\N{ZERO WIDTH SPACE}": r"\penalty5000{}",  # a break, but only where there is no better one
 }
-_PDFLATEX_HAS = "ÅÄÖÜÉŠŽŘåäöüõéèáíóúñçšžćčřů‘’“”…"
+
+
+def _commands(template: str, names: str) -> dict[str, str]:
+    """`names` has each character followed by the name of its command, as in "§S ¶P"."""
+    return {pair[0]: template.replace("NAME", pair[1:]) for pair in names.split()}
+
+
+_LATEX |= _commands(r"\NAME{}", "§S ¶P †dag ‡ddag £pounds €texteuro ©copyright ßss øo ØO æae ÆAE œoe ŒOE łl ŁL ıi")
+_LATEX |= _commands("$NAME$", r"°^\circ ²^2 ³^3 ½\frac12 ¼\frac14 ¾\frac34 −- ′'")
+_LATEX |= _commands(r"$\NAME$", "±pm ×times ÷div →rightarrow ←leftarrow ≤le ≥ge ≠ne ≈approx ·cdot •bullet µmu ∞infty")
+_LATEX |= _commands(
+    r"$\NAME$",
+    "αalpha βbeta γgamma δdelta εvarepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho σsigma τtau "
+    "φphi χchi ψpsi ωomega ΔDelta ΣSigma ΩOmega",
+)
+_LATEX |= _commands(  # Sámi and Icelandic letters and some quotation marks, which the default font encoding lacks
+    r"{\fontencoding{T1}\selectfont\NAME}",
+    "đdj ĐDJ ŋng ŊNG ðdh ÐDH þth ÞTH «guillemotleft »guillemotright „quotedblbase",
+)
+_LATEX_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
+"""The command for each combining accent."""
+_PDFLATEX_HAS = "ÅÄÖÜÉŠŽåäöüõéšž‘’“”…"
 
 
 def _one_line(text: object) -> str:
@@ -53,6 +76,10 @@ def latex_character(character: str) -> str:
         return _LATEX[character]
     if " " <= character <= "~" or character in _PDFLATEX_HAS:
         return character
+    decomposed = unicodedata.normalize("NFD", character)
+    letter, accent = decomposed[0], decomposed[1:]
+    if letter.isascii() and letter.isalpha() and accent in _LATEX_ACCENTS:
+        return f"\\{_LATEX_ACCENTS[accent]}{{{letter}}}"
     return f"(U+{ord(character):04X})"
 
 
@@ -80,5 +107,6 @@ def _text_templates(escape: Callable[[object], str]) -> Environment:
 
 PAGES = Environment(loader=_LOADER, autoescape=True, undefined=StrictUndefined)
 PAGES.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+PAGES.filters["unbroken_parts"] = unbroken_parts
 MARKDOWN = _text_templates(escape_markdown)
 LATEX = _text_templates(escape_latex)

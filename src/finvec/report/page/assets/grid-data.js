@@ -3,7 +3,7 @@ const GRID = JSON.parse(byId("grid-data").textContent);
 const fold = (text) => text.normalize().toLowerCase();
 
 const PAIRS = GRID.pairs.map(([section, query, targets, packed]) => {
-  const cells = packed.map(([rank, cause, ...near]) => ({ rank, cause: GRID.words[cause], isHit: cause === 0, near }));
+  const cells = packed.map(([rank, count, cause, ...near]) => ({ rank, count, cause: GRID.words[cause], isHit: cause === 0, near }));
   return {
     section, query, targets, cells,
     title: `${query} → ${targets.join(", ")}`,
@@ -22,11 +22,12 @@ function exactness(pair, terms) {
 }
 
 // The columns are the pair, the number of models that solve it, and each model's rank.
-function byColumn(column) {
-  if (column === 0) return (a, b) => a.title.localeCompare(b.title, "fi");
-  if (column === 1) return (a, b) => a.solvers - b.solvers;
-  const rank = (pair) => pair.cells[column - 2].rank ?? Number.MAX_VALUE;
-  return (a, b) => rank(a) - rank(b);
+// A pair with no rank comes last in either direction.
+function byColumn(column, direction) {
+  if (column === 0) return (a, b) => direction * a.title.localeCompare(b.title, "fi");
+  if (column === 1) return (a, b) => direction * (a.solvers - b.solvers);
+  const rank = (pair) => pair.cells[column - 2].rank;
+  return (a, b) => (rank(a) === null) - (rank(b) === null) || direction * (rank(a) - rank(b));
 }
 
 function findPairs({ search, section, solved, column, direction }) {
@@ -37,9 +38,6 @@ function findPairs({ search, section, solved, column, direction }) {
     && (solvers === undefined || pair.solvers === solvers)
     && terms.every((term) => pair.folded.some((word) => word.includes(term))));
   if (terms.length) found.sort((a, b) => exactness(b, terms) - exactness(a, terms));
-  if (column !== null) {
-    const compare = byColumn(column);
-    found.sort((a, b) => direction * compare(a, b));
-  }
+  if (column !== null) found.sort(byColumn(column, direction));
   return found;
 }

@@ -1,5 +1,6 @@
 // The grid: a row for each pair, and a column for each model.
-const PAGE = 200, MODELS_ON_PAPER = 8, MODELS_IN_LATEX = 4;
+const PAGE = 200, MODELS_IN_LATEX = 4;
+const LETTERS_ON_PAPER = 84;  // in the headings of the models, beside the pair and the number that solve it
 const grid = byId("grid"), box = byId("grid-box"), body = grid.tBodies[0];
 const filters = { search: byId("search"), section: byId("grid-section"), solved: byId("solved") };
 const allModels = GRID.models.map((_, model) => model);
@@ -20,6 +21,10 @@ function rowOf(pair, name, models) {
     element("td", { className: "number" }, `${pair.solvers}`),
     ...ranks);
 }
+
+// A name may be broken after a slash, an underscore, a hyphen or a space, and elsewhere only in a very long word.
+const unbrokenParts = (name) => name.match(/[^\/_\s-]{1,22}[\/_\s-]*|[\/_\s-]+/g);
+const breakable = (name) => element("span", {}, ...unbrokenParts(name).flatMap((part) => [part, element("wbr", {})]));
 
 function headingRow(contents) {
   return element("tr", {}, ...contents.map((content, at) => element("th", { className: at ? "number" : "name", scope: "col" }, content)));
@@ -57,6 +62,7 @@ function remember() {
 }
 
 function change(changes) {
+  byId("table-grid").querySelector(".tools [role=status]").textContent = "";
   Object.assign(view, changes, { limit: PAGE });
   draw();
   remember();
@@ -114,20 +120,23 @@ function paperRows(models) {
 }
 
 addEventListener("beforeprint", () => {
-  byId("grid-paper").replaceChildren(...inPieces(allModels, MODELS_ON_PAPER).map((models) => element("table", {},
-    element("thead", {}, headingRow(headingsOf(models))),
+  const widest = Math.max(...GRID.models.flatMap(unbrokenParts).map((part) => part.length), 4) + 2;
+  byId("grid-paper").replaceChildren(...inPieces(allModels, Math.floor(LETTERS_ON_PAPER / widest)).map((models) => element("table", {},
+    element("thead", {}, headingRow(headingsOf(models).map(breakable))),
     element("tbody", {}, ...paperRows(models)))));
 });
 addEventListener("afterprint", () => byId("grid-paper").replaceChildren());
 
 // Copying gives every pair that the filters let through.
-liveTables["table-grid"] = (format) => {
+copiers["table-grid"] = (format) => {
+  if (!found.length) return "";
+  const notes = [...document.querySelectorAll(".grid-note")].map((note) => note.textContent).join(" ");
   const rows = (models) => [headingsOf(models), ...found.map((pair) => [pair.title, pair.solvers, ...models.map((model) => pair.cells[model].rank)])];
-  if (format === "csv") return asCsv(rows(allModels).map((row, at) => [at ? GRID.sections[found[at - 1].section] : say("section"), ...row]));
-  return inPieces(allModels, MODELS_IN_LATEX).map((models) => asLatex(rows(models), [0.29, 0.14, ...models.map(() => 0.14)], 20)).join("");
+  if (format === "csv") return asCsv(rows(allModels).map((row, at) => [at ? GRID.sections[found[at - 1].section] : say("section"), ...row]), notes);
+  return inPieces(allModels, MODELS_IN_LATEX).map((models) => asLatex(rows(models), [0.29, 0.14, ...models.map(() => 0.14)], 20)).join("") + latexParagraph(notes);
 };
 
-grid.tHead.append(headingRow(headingsOf(allModels).map((name, column) => element("button", { tabIndex: -1, onclick: () => sortBy(column) }, name))));
+grid.tHead.append(headingRow(headingsOf(allModels).map((name, column) => element("button", { tabIndex: -1, onclick: () => sortBy(column) }, breakable(name)))));
 new ResizeObserver(() => box.style.setProperty("--head", `${grid.tHead.offsetHeight}px`)).observe(grid.tHead);
 for (const [name, control] of Object.entries(filters)) {
   control.value = view[name];

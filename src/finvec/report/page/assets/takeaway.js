@@ -1,8 +1,9 @@
-// The buttons that save a figure and copy a table.
+// The buttons that save a figure and copy a table or the methods.
 const PNG_DPI = 300, CSS_DPI = 96, MOST_PIXELS = 16000;
+const SUFFIXES = { csv: "csv", latex: "tex", text: "txt" };
 
-// A table that a script draws puts a function here, by its figure's id: from "csv" or "latex" to the text.
-const liveTables = {};
+// What a script puts together has a function here, by its figure's id: from the format to the text, if there is any.
+const copiers = {};
 
 // An entry of [script] in the texts, with its {names} filled in.
 function say(key, values = {}) {
@@ -25,20 +26,24 @@ async function saveFigure(figure, format) {
   download(`${figure.dataset.name}.${format}`, format === "svg" ? image.src : await asPng(image));
 }
 
-async function copyTable(figure, format) {
-  const text = figure.dataset[format] ?? liveTables[figure.id](format);
+async function copy(figure, format) {
+  const text = figure.dataset[format] ?? copiers[figure.id](format);
   const status = figure.querySelector(".tools [role=status]");
+  if (!text) {
+    status.textContent = say("nothing_to_copy");
+    return;
+  }
   try {
     await navigator.clipboard.writeText(text);
     status.textContent = say(`copied_${format}`);
   } catch {
     // A page that is served without HTTPS has no clipboard.
-    download(`${figure.dataset.name}.${format === "csv" ? "csv" : "tex"}`, URL.createObjectURL(new Blob([text])));
+    download(`${figure.dataset.name}.${SUFFIXES[format]}`, URL.createObjectURL(new Blob([text])));
     status.textContent = say("saved_instead");
   }
 }
 
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.save) saveFigure(target.closest("figure"), target.dataset.save);
-  if (target.dataset.copy) copyTable(target.closest("figure"), target.dataset.copy);
+  if (target.dataset.copy) copy(target.closest("figure"), target.dataset.copy);
 });

@@ -1,1 +1,1 @@
-"""The sections of the page. Each module makes one from the `Material`, and `page.SECTIONS` puts them in order."""
+"""The sections of the page. Each module makes one from the `ReportContent`, and `page.SECTIONS` puts them in order."""

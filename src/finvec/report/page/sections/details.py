@@ -1,12 +1,14 @@
-"""The section that takes the scores apart: differences, protocols, inflections and misses."""
+"""The section that takes the scores apart: differences, protocols, other metrics and misses."""
 
+from dataclasses import replace
 from math import nan
 
-from finvec.evaluation.scores.columns import ATTESTED
+from finvec.evaluation.outcomes import CAUSES, PROTOCOLS, Protocol
+from finvec.evaluation.scores.columns import ATTESTED, metrics_of
 from finvec.evaluation.scores.compare import Comparison, Standing
-from finvec.evaluation.tasks.outcomes import CAUSES, PROTOCOLS, Protocol
-from finvec.report.material import Material
-from finvec.report.names import places_of
+from finvec.evaluation.tests.items import Test
+from finvec.report.content import ReportContent
+from finvec.report.names import Names
 from finvec.report.parts import (
     Cell,
     Column,
@@ -31,12 +33,12 @@ def _p_cell(texts: Texts, comparison: Comparison) -> Cell:
     return Cell(f"< {texts.number(LEAST_P, 3)}" if p < LEAST_P else texts.number(p, 3), numbers=(p,))
 
 
-def _differences(material: Material) -> Table:
-    names, texts = material.names, material.texts
-    comparisons = [comparison for standing in material.tables.headlines for comparison in standing.comparisons]
+def _differences(report: ReportContent) -> Table:
+    names, texts = report.names, report.texts
+    comparisons = [comparison for standing in report.tables.headlines for comparison in standing.comparisons]
     rows = []
     for comparison in comparisons:
-        places = places_of(comparison.column)
+        places = comparison.column.kind.places
         cells = [
             Cell(names.model(comparison.model)),
             number_cell(texts, comparison.difference, places),
@@ -51,78 +53,92 @@ def _differences(material: Material) -> Table:
     columns = [Column(texts("columns.model"), "name"), Column(texts("columns.difference")), interval_column(texts)]
     columns += [Column(texts("columns.items")), Column(texts("columns.p"))]
     notes = [texts("differences.difference"), texts("differences.p")]
-    if any(run.point for run in material.results.runs) and any(found.scope == "runs" for found in comparisons):
+    if any(run.point for run in report.results.runs) and any(found.scope == "runs" for found in comparisons):
         notes.append(texts("differences.these_runs"))
-    caption = texts("differences.from_baseline" if material.results.study.baseline else "differences.from_best")
+    caption = texts("differences.from_baseline" if report.results.study.baseline else "differences.from_best")
     return Table("differences", caption, columns, rows, notes)
 
 
-def _protocol_table(material: Material, task: str, headlines: list[Standing]) -> tuple[Table, list[Protocol]]:
-    """The scores of one kind of test under each protocol, and those protocols."""
-    names, texts = material.names, material.texts
-    protocols = [p for p in PROTOCOLS if any(material.companions.under(p, found) for found in headlines)]
+def _by_task(report: ReportContent) -> list[tuple[Test, list[Standing]]]:
+    """For each kind of test: one test that is of it, and the headlines of all that are."""
+    by_task: dict[str, tuple[Test, list[Standing]]] = {}
+    for headline in report.tables.headlines:
+        test = report.names.test_named(headline.column.test)
+        by_task.setdefault(test.task, (test, []))[1].append(headline)
+    return list(by_task.values())
+
+
+def _side_by_side(names: Names, headline: Standing, standings: list[Standing | None]) -> list[Row]:
+    """A row for each model of a headline, with its score in each of `standings`."""
     rows = []
-    for headline in headlines:
-        under = [material.companions.under(protocol, headline) for protocol in protocols]
-        for model in (summary.model for summary in headline.summaries):
-            summaries = [standing.summary(model) if standing else None for standing in under]
-            values = [summary.value if summary else nan for summary in summaries]
-            cells = [number_cell(texts, value, places_of(headline.column)) for value in values]
-            rows.append(Row([Cell(names.model(model)), *cells], names.column(headline.column)))
+    for model in (summary.model for summary in headline.summaries):
+        cells = [Cell(names.model(model))]
+        for standing in standings:
+            found = standing.summary(model) if standing else None
+            value, places = (found.value, found.column.kind.places) if found else (nan, 0)
+            cells.append(number_cell(names.texts, value, places))
+        rows.append(Row(cells, names.column(headline.column)))
+    return rows
+
+
+def _protocol_table(report: ReportContent, test: Test, headlines: list[Standing], protocols: list[Protocol]) -> Table:
+    """The scores of one kind of test under each protocol."""
+    names, texts, under = report.names, report.texts, report.tables.companions.under
+    rows = [row for found in headlines for row in _side_by_side(names, found, [under(p, found) for p in protocols])]
     columns = [Column(texts("columns.model"), "name"), *(Column(texts(f"protocols.titles.{p}")) for p in protocols)]
     has_gaps = any(cell.text == NO_NUMBER for row in rows for cell in row.cells)
     notes = [texts("protocols.dash")] if has_gaps else []
-    return Table(f"protocols-{task}", texts(f"protocols.captions.{task}"), columns, rows, notes), protocols
+    caption = texts("protocols.caption", task=names.task_words(test).title, unit=names.unit(test))
+    return Table(f"protocols-{test.task}", caption[0].upper() + caption[1:], columns, rows, notes)
 
 
-def _protocols(material: Material) -> list[Part]:
+def _protocols(report: ReportContent) -> list[Part]:
     """A table for each kind of test. Each protocol is explained above the first that has it."""
-    texts = material.texts
-    by_task: dict[str, list[Standing]] = {}
-    for headline in material.tables.headlines:
-        by_task.setdefault(material.names.test_named(headline.column.test).task, []).append(headline)
-    parts: list[Part] = [Paragraph(texts("protocols.introduction"))] if by_task else []
+    texts, under = report.texts, report.tables.companions.under
+    parts: list[Part] = [Paragraph(texts("protocols.introduction"))] if report.tables.headlines else []
     explained: set[str] = set()
-    limits = {"attested": ATTESTED, "frequent": material.results.study.frequent_words}
-    for task, headlines in by_task.items():
-        table, protocols = _protocol_table(material, task, headlines)
+    limits = {"attested": ATTESTED, "frequent": report.results.study.frequent_words}
+    for test, headlines in _by_task(report):
+        protocols = [protocol for protocol in PROTOCOLS if any(under(protocol, found) for found in headlines)]
         meanings = {
             texts(f"protocols.titles.{protocol}"): texts(f"protocols.meanings.{protocol}", key=protocol, **limits)
             for protocol in protocols
-            if protocol not in explained
         }
-        explained.update(protocols)
-        parts += [Glossary(meanings), table]
+        table = _protocol_table(report, test, headlines, protocols)
+        table = replace(table, earlier_notes=[": ".join(pair) for pair in meanings.items()])
+        parts += [Glossary({title: meaning for title, meaning in meanings.items() if title not in explained}), table]
+        explained.update(meanings)
     return parts
 
 
-def _inflections(material: Material) -> Table:
-    names, texts, rows = material.names, material.texts, []
-    for headline in material.tables.headlines:
-        standing = material.companions.by("inflections", headline)
-        for summary in standing.scored if standing else ():
-            place = names.place(summary.column.test, summary.column.section)
-            rows.append(Row([Cell(names.model(summary.model)), number_cell(texts, summary.value, 1)], place))
-    columns = [Column(texts("columns.model"), "name"), Column(texts("columns.share"))]
-    return Table("inflections", texts("inflections.caption"), columns, rows, [texts("inflections.note")])
+def _metric_table(report: ReportContent, test: Test, headlines: list[Standing]) -> Table:
+    """The scores of one kind of test by each metric but its main one. It has no rows if there is no other."""
+    names, texts, by = report.names, report.texts, report.tables.companions.by
+    metrics = [metric for metric in metrics_of(test)[1:] if any(by(metric, found) for found in headlines)]
+    rows = [row for found in headlines for row in _side_by_side(names, found, [by(m, found) for m in metrics])]
+    words = [names.metric_words(metric) for metric in metrics]
+    columns = [Column(texts("columns.model"), "name"), *(Column(found.title) for found in words)]
+    caption = texts("metrics.caption", task=names.task_words(test).title)
+    notes = [found.note for found in words if found.note]
+    return Table(f"metrics-{test.task}", caption, columns, rows if metrics else [], notes)
 
 
-def _causes(material: Material) -> Glossary:
-    texts, seen = material.texts, set(material.tables.miss_causes["cause"])
+def _causes(report: ReportContent) -> Glossary:
+    texts, seen = report.texts, {row["cause"] for row in report.tables.statistics.miss_causes}
     return Glossary({texts.word("causes", c): texts.word("cause_meanings", c) for c in CAUSES if c in seen})
 
 
-def details_section(material: Material) -> Section:
+def details_section(report: ReportContent) -> Section:
     """The differences between models, the other protocols, and where hits and misses come from."""
-    texts = material.texts
+    texts = report.texts
     parts: list[Part] = [
         Heading(texts("sections.differences")),
-        _differences(material),
+        _differences(report),
         Heading(texts("sections.protocols")),
-        *_protocols(material),
+        *_protocols(report),
+        *(_metric_table(report, test, headlines) for test, headlines in _by_task(report)),
         Heading(texts("sections.misses")),
-        _causes(material),
-        material.gallery("details"),
-        _inflections(material),
+        _causes(report),
+        report.gallery("details"),
     ]
     return Section("details", texts("sections.details"), parts)

@@ -1,20 +1,31 @@
 """The section of example words: maps, analogies and neighbours."""
 
-from finvec.report.examples import Answer, SumAnswer
-from finvec.report.material import Material
-from finvec.report.parts import Cell, Column, Heading, Part, Row, Section, Table
+from collections.abc import Sequence
+from math import nan
+
+from finvec.report.content import ReportContent
+from finvec.report.examples import Answer, NearWord, SumAnswer
+from finvec.report.parts import Cell, Column, Heading, Part, Row, Section, Table, number_cell
 from finvec.report.texts import NO_NUMBER, Texts
+from finvec.vectors.lookup import TOO_RARE
 
 
-def _cell(texts: Texts, answer: Answer, words: list[str]) -> Cell:
-    """The words of an answer, or why there are none."""
+def _cell(texts: Texts, answer: Answer, nearest: list[NearWord]) -> Cell:
+    """The words of an answer with their counts, and whether it can be trusted; or why there are none."""
     if answer.missing:
         return Cell("", texts("examples.lacks", words=answer.missing))
-    return Cell(", ".join(words), answer.refusal)
+    words = [word if count is None else texts("examples.counted", word=word, n=count) for word, _, count in nearest]
+    rare = [texts("examples.occurs", word=word, count=answer.counts[word]) for word in answer.rare]
+    return Cell(", ".join(words), answer.refusal or (texts("examples.too_rare", words=rare) if rare else ""))
 
 
-def _analogies(material: Material) -> Table:
-    texts, answers = material.texts, material.results.examples.analogies
+def _count_notes(texts: Texts, answers: Sequence[Answer]) -> list[str]:
+    notes = [texts("examples.count_note")] if any(answer.counts for answer in answers) else []
+    return notes + ([texts("examples.rare_note", least=TOO_RARE)] if any(answer.rare for answer in answers) else [])
+
+
+def _analogies(report: ReportContent) -> Table:
+    texts, answers = report.texts, report.results.examples.analogies
     models = list(dict.fromkeys(answer.model for answer in answers))
     by_sum: dict[str, dict[object, SumAnswer]] = {}
     for answer in answers:
@@ -25,35 +36,38 @@ def _analogies(material: Material) -> Table:
     if has_published:
         columns.append(Column(texts("columns.published_answer"), "name"))
         notes.append(texts("examples.published_note"))
-    columns += [Column(material.names.model(model), "name") for model in models]
+    columns += [Column(report.names.model(model), "name") for model in models]
     rows = []
     for expression, by_model in by_sum.items():
         cells = [Cell(expression)]
         if has_published:
             cells.append(Cell(by_model[models[0]].thesis or NO_NUMBER))
-        cells += [_cell(texts, by_model[model], by_model[model].answers[:1]) for model in models]
+        cells += [_cell(texts, by_model[model], by_model[model].nearest[:1]) for model in models]
         rows.append(Row(cells))
-    return Table("analogies", texts("examples.analogies"), columns, rows, notes)
+    return Table("analogies", texts("examples.analogies"), columns, rows, notes + _count_notes(texts, answers))
 
 
-def _neighbours(material: Material) -> Table:
-    texts, lists = material.texts, material.results.examples.neighbours
+def _neighbours(report: ReportContent) -> Table:
+    texts, lists = report.texts, report.results.examples.neighbours
     queries = list(dict.fromkeys(found.query for found in lists))
     rows = []
     for found in sorted(lists, key=lambda found: queries.index(found.query)):
-        words = [neighbour.word for neighbour in found.neighbours]
-        rows.append(Row([Cell(material.names.model(found.model)), _cell(texts, found, words)], found.query))
-    columns = [Column(texts("columns.model"), "name"), Column(texts("columns.nearest"), "text")]
-    return Table("neighbours", texts("examples.neighbours"), columns, rows)
+        count = number_cell(texts, found.counts.get(found.query, nan))
+        rows.append(
+            Row([Cell(report.names.model(found.model)), count, _cell(texts, found, found.nearest)], found.query)
+        )
+    columns = [Column(texts("columns.model"), "name"), Column(texts("columns.query_count"))]
+    columns.append(Column(texts("columns.nearest"), "text"))
+    return Table("neighbours", texts("examples.neighbours"), columns, rows, _count_notes(texts, lists))
 
 
-def examples_section(material: Material) -> Section:
+def examples_section(report: ReportContent) -> Section:
     """What the models said to the config's `examples`."""
-    texts = material.texts
+    texts = report.texts
     parts: list[Part] = [
-        _neighbours(material),
-        _analogies(material),
+        _neighbours(report),
+        _analogies(report),
         Heading(texts("sections.maps")),
-        material.gallery("maps"),
+        report.gallery("maps"),
     ]
     return Section("examples", texts("sections.examples"), parts)

@@ -1,53 +1,76 @@
 """The sections on the corpora and on the training."""
 
+from collections.abc import Mapping
 from math import nan
 
 from finvec.corpus.tokenized import CorpusStats
-from finvec.report.material import Material
-from finvec.report.parts import Bullets, Cell, Column, Heading, Part, Row, Section, Table, number_cell
+from finvec.report.content import ReportContent
+from finvec.report.methods.citing import sentence
+from finvec.report.parts import Cell, Column, Glossary, Heading, Part, Row, Section, Table, number_cell
 from finvec.report.texts import NO_NUMBER, Texts
 
 MOST_SKIPPED = 20
 
 
-def _left_out(texts: Texts, name: str, stats: CorpusStats) -> list[str]:
-    """The documents, words and files that did not reach a corpus, and how its files were read."""
-    lines = []
+def _counted(texts: Texts, counts: Mapping[str, int]) -> list[str]:
+    """Each reason with its count, the commonest first."""
+    ordered = sorted(counts, key=lambda reason: -counts[reason])
+    return [texts("corpus.reason", reason=texts.message(reason), n=counts[reason]) for reason in ordered]
+
+
+def _skipped(texts: Texts, skipped: Mapping[str, str]) -> str:
+    """The files that were passed over, by their reason."""
+    by_reason: dict[str, list[str]] = {}
+    for file, reason in list(skipped.items())[:MOST_SKIPPED]:
+        by_reason.setdefault(reason, []).append(file)
+    groups = [f"{texts.listed(files)} ({texts.message(reason)})" for reason, files in by_reason.items()]
+    said = texts("corpus.skipped", count=len(skipped), files="; ".join(groups))
+    unnamed = len(skipped) - MOST_SKIPPED
+    return f"{said} {texts('corpus.more_skipped', count=unnamed)}" if unnamed > 0 else said
+
+
+def _preparation(texts: Texts, stats: CorpusStats) -> str:
+    """A paragraph on what did not reach a corpus, what was mended in it, and how its files were read."""
+    sentences = []
     for unit, tally in (("documents", stats.pages), ("words", stats.words)):
-        reasons = [f"{texts.message(reason)} {texts.number(count)}" for reason, count in tally.dropped.items()]
-        if reasons:
-            lines.append(texts(f"corpus.dropped_{unit}", corpus=name, reasons="; ".join(reasons)))
-    for file, reason in list(stats.skipped.items())[:MOST_SKIPPED]:
-        lines.append(texts("corpus.skipped", corpus=name, file=file, reason=texts.message(reason)))
-    if len(stats.skipped) > MOST_SKIPPED:
-        lines.append(texts("corpus.more_skipped", corpus=name, count=len(stats.skipped) - MOST_SKIPPED))
-    return lines + [f"{name}: {texts.message(note)}" for note in stats.notes]
+        if dropped := sum(tally.dropped.values()):
+            reasons = texts("corpus.reasons", count=len(tally.dropped), reasons=_counted(texts, tally.dropped))
+            sentences.append(texts(f"corpus.dropped_{unit}", count=dropped, total=tally.kept + dropped, why=reasons))
+    if stats.mended:
+        mended = [f"{texts.message(kind)} ({texts.number(count)})" for kind, count in stats.mended.items()]
+        sentences.append(texts("corpus.mended", kinds=mended))
+    if stats.skipped:
+        sentences.append(_skipped(texts, stats.skipped))
+    return " ".join(sentences + [sentence(texts.message(note).replace("`", "")) for note in stats.notes])
 
 
-def corpus_section(material: Material) -> Section:
+def corpus_section(report: ReportContent) -> Section:
     """Each corpus's source and size, and what was left out of it."""
-    texts, rows, left_out = material.texts, [], []
-    for name, stats in material.results.corpora.items():
-        sources = texts.listed([material.names.source(origin) for origin in stats.sources])
+    texts, rows = report.texts, []
+    prepared_alike: dict[str, list[str]] = {}
+    for name, stats in report.results.corpora.items():
+        label = report.results.corpus_label(name)
+        sources = texts.listed([report.names.source(origin) for origin in stats.sources])
         sizes = [number_cell(texts, count) for count in (stats.pages.kept, stats.words.kept, stats.types)]
-        rows.append(Row([Cell(name), Cell(sources), *sizes]))
-        left_out += _left_out(texts, name, stats)
+        rows.append(Row([Cell(label), Cell(sources), *sizes]))
+        prepared_alike.setdefault(_preparation(texts, stats), []).append(label)
     columns = [Column(texts("columns.corpus"), "name"), Column(texts("columns.source"), "name")]
     columns += [Column(texts(f"columns.{key}")) for key in ("documents", "words", "types")]
     table = Table("corpora", texts("corpus.caption"), columns, rows)
-    parts: list[Part] = [table, Heading(texts("corpus.left_out")), Bullets(left_out)]
+    accounts = {texts.listed(labels): account for account, labels in prepared_alike.items() if account}
+    parts: list[Part] = [table, Heading(texts("corpus.left_out")), Glossary(accounts)]
     return Section("corpus", texts("sections.corpus", count=len(rows)), parts)
 
 
-def training_section(material: Material) -> Section:
+def training_section(report: ReportContent) -> Section:
     """What each training took, and its loss where the trainer records one."""
-    texts, results = material.texts, material.results
+    texts, results = report.texts, report.results
     trained = [(run, run.point.model, results.card(run)) for run in results.runs if run.point]
     has_loss = any(card.loss for _, _, card in trained)
     rows = []
     for run, model, card in trained:
         cells = [
-            Cell(material.names.model(run.id)),
+            Cell(report.names.model(run.id)),
             Cell(model.chosen_engine or NO_NUMBER),
             number_cell(texts, card.words),
             number_cell(texts, card.threads or nan),
@@ -63,4 +86,4 @@ def training_section(material: Material) -> Section:
         columns.append(Column(texts("columns.loss")))
         notes.append(texts("training.loss_note"))
     table = Table("training", texts("training.caption"), columns, rows, notes)
-    return Section("training", texts("sections.training"), [table, material.gallery("training")])
+    return Section("training", texts("sections.training"), [table, report.gallery("training")])

@@ -1,17 +1,18 @@
 """The top of the page: what was studied, and what was found, in plain words."""
 
-from datetime import date
 from typing import NamedTuple
 
 from finvec.config.model_id import ModelId
 from finvec.evaluation.scores.compare import Standing, Summary, Verdict
+from finvec.evaluation.tests.items import Test
+from finvec.report.content import ReportContent
 from finvec.report.drift import drift_accounts
-from finvec.report.material import Material
-from finvec.report.names import Names, kind_of_item, places_of
+from finvec.report.names import Names, has_alternatives
+from finvec.report.page.sections.introduction import introduction
 from finvec.report.parts import Bullets, Paragraph, Part, without_empty
 from finvec.report.tables.selection import Selection
 
-MOST_CORPORA, MOST_MODELS, MOST_FINDINGS = 3, 4, 5
+MOST_MODELS, MOST_PLACES, MOST_FINDINGS = 4, 3, 5
 """More than these are counted, not named."""
 UNNAMED_STUDIES = ("study", "config")
 
@@ -20,22 +21,7 @@ class Opening(NamedTuple):
     title: str
     about: list[Part]
     finding: list[Part]
-
-
-def _about(material: Material) -> str:
-    """The date, and the corpora with their sizes."""
-    names, texts, corpora = material.names, material.texts, material.results.corpora
-    sentences = [texts("opening.date", date=date.today())]
-    if len(corpora) > MOST_CORPORA:
-        sizes = [stats.words.kept for stats in corpora.values()]
-        sentences.append(texts("opening.corpora", count=len(corpora), least=min(sizes), most=max(sizes)))
-    else:
-        for name, stats in corpora.items():
-            sources = [names.source(origin) for origin in stats.sources]
-            sentences.append(texts("opening.corpus", name=name, words=stats.words.kept, sources=sources))
-    if material.results.references and not any(run.point for run in material.results.runs):
-        sentences.append(texts("opening.references_only"))
-    return " ".join(sentences)
+    figure: list[Part]
 
 
 def _models(names: Names, models: list[ModelId]) -> str:
@@ -44,18 +30,21 @@ def _models(names: Names, models: list[ModelId]) -> str:
     return names.texts("finding.models", count=len(models), names=[names.model(model) for model in models])
 
 
+def _score_sentence(names: Names, test: Test, section: str) -> str:
+    """The sentence for a score, with its blanks. Pairs have a wording for each kind that is known."""
+    if has_alternatives(test):
+        return names.texts.entry(f"finding.scores.{'wiktionary' if test.known == 'wiktionary' else 'queries'}")
+    if test.task == "pairs" and section in ("synonym", "semantic"):
+        return names.texts.entry(f"finding.scores.{section}")
+    return names.task_words(test).finding or names.texts.entry("finding.scores.plain")
+
+
 def _score(names: Names, summary: Summary) -> str:
     """As in "With the model X, 26.8% of 71 synonym pairs were among the five nearest words"."""
     texts, column = names.texts, summary.column
-    test = names.test_named(column.test)
-    kind = kind_of_item(test)
-    if kind == "pairs" and column.section in ("synonym", "semantic"):
-        kind = column.section
-    elif test.known == "wiktionary":
-        kind = "wiktionary"
-    low, high = (texts.number(end, places_of(column)) for end in (summary.low, summary.high))
-    return texts(
-        f"finding.scores.{kind}",
+    low, high = (texts.number(end, column.kind.places) for end in (summary.low, summary.high))
+    return texts.format(
+        _score_sentence(names, names.test_named(column.test), column.section),
         model=names.model(summary.model),
         score=names.score(summary.value, column),
         n=summary.n,
@@ -65,16 +54,24 @@ def _score(names: Names, summary: Summary) -> str:
     )
 
 
-def _verdict(names: Names, standing: Standing, verdict: Verdict) -> list[str]:
+def _verdict(names: Names, standing: Standing) -> str:
     """What the paired comparison showed. From single runs it speaks of those runs only."""
-    texts = names.texts
+    texts, verdict = names.texts, standing.verdict
+    assert verdict
     if verdict.tied:
         outcome = "mixed" if verdict.beaten else "tied"
     else:
-        others = len(names.results.configurations) - 1
+        # `select` compares only the study's own models, and then "every other model" would claim too much.
+        is_whole_field = {summary.model for summary in standing.summaries} >= set(names.results.configurations)
+        others = len(standing.summaries) - 1 if is_whole_field else 0
         outcome = "ahead_of_all" if others > 1 and len(verdict.beaten) == others else "ahead"
     beaten, tied = _models(names, verdict.beaten), _models(names, verdict.tied)
-    sentences = [texts(f"finding.{outcome}", scope=texts(f"finding.scope.{verdict.scope}"), beaten=beaten, tied=tied)]
+    return texts(f"finding.{outcome}", scope=texts(f"finding.scope.{verdict.scope}"), beaten=beaten, tied=tied)
+
+
+def _reservations(names: Names, standing: Standing, verdict: Verdict) -> list[str]:
+    """What may surprise a reader who sets the verdict beside the scores."""
+    texts, sentences = names.texts, []
     if not verdict.highest:
         highest = max(standing.scored, key=lambda summary: summary.value)
         score = names.score(highest.value, standing.column)
@@ -98,7 +95,7 @@ def _winner(standing: Standing) -> Summary | None:
     return standing.scored[0] if len(standing.scored) == 1 else None
 
 
-def _finding(names: Names, standing: Standing) -> str:
+def _finding(names: Names, standing: Standing, with_verdict: bool = True) -> str:
     """What one section of a test showed."""
     texts, column, winner = names.texts, standing.column, _winner(standing)
     sentences = []
@@ -111,16 +108,47 @@ def _finding(names: Names, standing: Standing) -> str:
     elif not all(summary.unknown for summary in standing.summaries):
         sentences.append(texts("finding.too_few"))
     if standing.verdict:
-        sentences += _verdict(names, standing, standing.verdict)
+        sentences += [_verdict(names, standing)] if with_verdict else []
+        sentences += _reservations(names, standing, standing.verdict)
     sentences += _unknown(names, standing)
     return f"{names.place(column.test, column.section)}: {' '.join(sentences)}"
 
 
-def _spelling(material: Material, standing: Standing) -> str:
+def _repeated_winners(headlines: list[Standing]) -> dict[ModelId, list[Standing]]:
+    """The models that are the best in more than one section, with those sections."""
+    won: dict[ModelId, list[Standing]] = {}
+    for standing in headlines:
+        if standing.verdict:
+            won.setdefault(standing.verdict.best, []).append(standing)
+    return {model: standings for model, standings in won.items() if len(standings) > 1}
+
+
+def _wins(names: Names, model: ModelId, won: list[Standing], sections: int) -> str:
+    """Says once where a model won. Of its verdicts, the commonest is said first and the others with their places."""
+    texts = names.texts
+    places: dict[str, list[str]] = {}
+    for standing in won:
+        place = names.place(standing.column.test, standing.column.section)
+        places.setdefault(_verdict(names, standing), []).append(texts("format.quoted", text=place))
+    is_shared = any(standing.verdict and standing.verdict.equal for standing in won)
+    where = texts("finding.everywhere")
+    if len(won) < sections:
+        where = texts("finding.in_places", places=[place for group in places.values() for place in group])
+    sentences = [texts("finding.won_jointly" if is_shared else "finding.won", model=names.model(model), where=where)]
+    if len(places) == 1:
+        return " ".join([*sentences, *places])
+    for verdict in sorted(places, key=lambda verdict: -len(places[verdict])):
+        count = len(places[verdict])
+        where = texts.listed(places[verdict]) if count <= MOST_PLACES else texts("finding.many_places", count=count)
+        sentences.append(f"{where}: {verdict[0].lower()}{verdict[1:]}")
+    return " ".join(sentences)
+
+
+def _spelling(report: ReportContent, standing: Standing) -> str:
     """How much of the winner's score in a pair test may be owed to spelling."""
-    winner, names = _winner(standing), material.names
-    unlike = material.companions.under("unlike", standing)
-    lookalikes = material.companions.by("lookalikes", standing)
+    winner, names = _winner(standing), report.names
+    unlike = report.tables.companions.under("unlike", standing)
+    lookalikes = report.tables.companions.by("lookalikes", standing)
     if winner is None or unlike is None or lookalikes is None:
         return ""
     sentences = []
@@ -141,7 +169,7 @@ def _choice(names: Names, selection: Selection) -> list[Part]:
     model = names.model(chosen.model)
     sentences = [texts("finding.chosen", model=model, place=place, score=names.score(chosen.value, chosen.column))]
     if standing.verdict:
-        sentences += _verdict(names, standing, standing.verdict)
+        sentences += [_verdict(names, standing), *_reservations(names, standing, standing.verdict)]
     sentences += _unknown(names, standing)
     held_out = [
         f"{names.place(summary.column.test, summary.column.section)}: "
@@ -156,11 +184,11 @@ def _choice(names: Names, selection: Selection) -> list[Part]:
     ]
 
 
-def _findings(material: Material) -> list[Part]:
-    names, texts, selection = material.names, material.texts, material.tables.selection
-    headlines = material.tables.headlines
+def _findings(report: ReportContent) -> list[Part]:
+    names, texts, selection = report.names, report.texts, report.tables.selection
+    headlines = report.tables.headlines
     if not headlines:
-        return [] if material.results.drift else [Paragraph(texts("finding.no_scores"), "finding")]
+        return [] if report.results.drift else [Paragraph(texts("finding.no_scores"), "finding")]
     if selection:
         parts, standings = _choice(names, selection), [selection.standing]
         unsaid = len(selection.held_out) - MOST_FINDINGS
@@ -168,34 +196,30 @@ def _findings(material: Material) -> list[Part]:
         # The lead is the first section that has a score and is not one for tuning.
         lead = min(headlines, key=lambda standing: (not standing.scored, standing.column.section == "dev"))
         others = [standing for standing in headlines if standing is not lead]
-        parts = [
-            Paragraph(_finding(names, lead), "finding"),
-            Paragraph(_spelling(material, lead)),
-            Bullets([_finding(names, standing) for standing in others[:MOST_FINDINGS]]),
-        ]
+        winners = _repeated_winners(headlines)
+        said = {standing.column for won in winners.values() for standing in won}
+        first, *rest = (_finding(names, found, found.column not in said) for found in [lead, *others[:MOST_FINDINGS]])
+        parts = [Paragraph(_wins(names, model, won, len(headlines)), "finding") for model, won in winners.items()]
+        parts += [Paragraph(first, "lead" if winners else "finding"), Paragraph(_spelling(report, lead)), Bullets(rest)]
         standings, unsaid = headlines, len(others) - MOST_FINDINGS
     if unsaid > 0:
         parts.append(Paragraph(texts("finding.more", count=unsaid)))
     of_runs = any(standing.verdict and standing.verdict.scope == "runs" for standing in standings)
-    if of_runs and any(run.point for run in material.results.runs):
-        parts.append(Paragraph(texts("finding.one_seed"), "aside"))
+    is_single = [len(runs) == 1 for runs in report.results.configurations.values() if runs[0].point]
+    if of_runs and is_single:
+        parts.append(Paragraph(texts("finding.all_one_seed" if all(is_single) else "finding.one_seed"), "aside"))
     return parts
 
 
-def opening(material: Material) -> Opening:
+def opening(report: ReportContent) -> Opening:
     """The title, the facts of the study, the finding, and the figure that sums up the tests."""
-    texts, name = material.texts, material.results.study.name
-    about: list[Part] = [Paragraph(_about(material), "about"), Paragraph(texts("opening.translation"), "aside")]
-    if material.results.synthetic:
-        about.append(Paragraph(texts("notes.synthetic"), "warning"))
-    if material.tables.headlines:
-        about.append(Paragraph(texts("opening.idea", count=len(material.results.configurations))))
-    findings = _findings(material)
-    for account in drift_accounts(material.results):
+    texts, name = report.texts, report.results.study.name
+    findings = _findings(report)
+    for account in drift_accounts(report.results):
         findings += [Paragraph(account.summary(), "finding"), Paragraph(" ".join(account.cautions()), "aside")]
-    lead, *rest = findings
     return Opening(
         title=texts("opening.title") if name in UNNAMED_STUDIES else texts("opening.named_title", name=name),
-        about=without_empty(about),
-        finding=without_empty([lead, material.gallery("summary"), *rest]),
+        about=without_empty(introduction(report)),
+        finding=without_empty(findings),
+        figure=without_empty([report.gallery("summary")]),
     )
