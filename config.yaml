@@ -9,10 +9,11 @@ corpora:
   - name: fiwiki
     wikipedia: latest
 
-# A list is a grid axis. What is not set is each library's default, but the architecture is skip-gram.
+# A list is a grid axis. The recipe is skip-gram with a window of 6, 6 negative samples and a min_count of 2.
+# All else is each library's default.
 models:
-  - {name: w2v, method: word2vec, engine: gensim, dim: [75, 300], window: 6, negative: 6, min_count: 2}
-  - {name: ft, method: fasttext, engine: fasttext, dim: [75, 300], window: 6, negative: 6, min_count: 2}
+  - {name: w2v, recipe: thesis, dim: [75, 300]}
+  - {name: ft, recipe: thesis, method: fasttext, engine: fasttext, dim: [75, 300]}
 
 tests:
   - name: thesis

@@ -14,7 +14,6 @@ from pathlib import Path
 import psutil
 import typer
 import yaml
-from finvec.config.recipes import apply_recipe
 from timing import FINVEC, Cost, measure, megabytes
 
 from finvec.config.load import read_config
@@ -32,7 +31,7 @@ class Watcher:
     def __call__(self, run: psutil.Process) -> None:
         self.disk = max(self.disk, self.free - shutil.disk_usage(self.folder).free)
         for job in run.children():
-            if "run_step.py" in " ".join(job.cmdline()):
+            if "/scripts/" in " ".join(job.cmdline()):
                 name = job.cmdline()[-1].rpartition("logs/")[2].rstrip("'").removesuffix(".log")
                 seconds = (now := time.perf_counter()) - self.began.setdefault(name, now)
                 self.jobs[name] = Cost(seconds, max(megabytes(job), self.jobs.get(name, Cost(0, 0)).megabytes))
@@ -52,8 +51,7 @@ def study_of(best: bool, address: str) -> dict[str, object]:
     corpus = {"name": "padded", "wikipedia": "latest", "mirror": address}
     if not best:
         return {"corpora": [corpus], "models": read_config(ROOT / "configs/quick.yaml")["models"]}
-    tokens, model = apply_recipe("best", {})
-    return {"corpora": [corpus | tokens], "models": [{"name": "best", **model}]}
+    return {"corpora": [corpus | {"recipe": "best"}], "models": [{"name": "best", "recipe": "best"}]}
 
 
 def main(

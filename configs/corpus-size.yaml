@@ -4,5 +4,5 @@ corpora:
   - {name: 6M, wikipedia: latest, max_words: 6000000}
   - {name: fiwiki, wikipedia: latest}
 models:
-  - {name: w2v, method: word2vec, dim: 75, window: 6, negative: 6, min_count: 2, seed: [1, 2, 3]}
+  - {name: w2v, recipe: thesis, engine: fast, seed: [1, 2, 3]}
 tests: [thesis, wiktionary, multisimlex]

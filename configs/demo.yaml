@@ -5,9 +5,9 @@ corpora:
 
 # The vocabulary is tiny, so every word counts as frequent: `sample` is raised and `buckets` lowered to suit.
 models:
-  - {name: w2v, method: word2vec, engine: gensim, dim: [25, 50], window: 6, negative: 6, min_count: 2}
-  - {name: ft, method: fasttext, engine: fasttext, dim: 25, window: 6, negative: 6, min_count: 2, sample: 1e-3, buckets: 20000}
-  - {name: quick, method: word2vec, engine: fast, dim: 25, window: 6, negative: 6, min_count: 2, seed: [1, 2]}
+  - {name: w2v, recipe: thesis, dim: [25, 50]}
+  - {name: ft, recipe: thesis, method: fasttext, engine: fasttext, dim: 25, sample: 1e-3, buckets: 20000}
+  - {name: quick, recipe: thesis, engine: fast, dim: 25, seed: [1, 2]}
 
 tests:
   - name: demo

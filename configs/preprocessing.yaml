@@ -5,6 +5,6 @@ corpora:
   - {name: hyphens, wikipedia: latest, hyphens: keep, colons: keep}
   - {name: lemmas, wikipedia: latest, lemmas: true}
 models:
-  - {name: w2v, method: word2vec, dim: 75, window: 6, negative: 6, min_count: 2, seed: [1, 2, 3]}
+  - {name: w2v, recipe: thesis, engine: fast, seed: [1, 2, 3]}
 tests: [thesis, wiktionary, multisimlex]
 baseline: fiwiki/w2v

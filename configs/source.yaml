@@ -3,5 +3,5 @@ corpora:
   - {name: fiwiki, wikipedia: latest, max_words: 1500000}
   - {name: own, path: texts, max_words: 1500000}
 models:
-  - {name: w2v, method: word2vec, dim: 75, window: 6, negative: 6, min_count: 2, seed: [1, 2, 3]}
+  - {name: w2v, recipe: thesis, engine: fast, seed: [1, 2, 3]}
 tests: [thesis, wiktionary, multisimlex]

@@ -13,10 +13,11 @@ corpora:
   # - {name: fiwiki, wikipedia: latest}
 
 # Each model is trained on each corpus. A list is a grid axis, as in `seed: [1, 2, 3]`.
+# The recipes are `thesis` and `best`, and what you set lies over them. A corpus takes `recipe: best` too.
 # Methods: word2vec, fasttext, ppmi, lsa, glove, nnlm. `engine: gensim` and `engine: fasttext` are the thesis's own.
 models:
-  - {name: w2v, method: word2vec, dim: 75, window: 6, negative: 6, min_count: 2}
-  - {name: ft, method: fasttext, dim: 75, window: 6, negative: 6, min_count: 2}
+  - {name: w2v, recipe: thesis, engine: fast}
+  - {name: ft, recipe: thesis, method: fasttext, engine: fast}
 
 # Without tests there are no scores. These known ones are small downloads:
 # thesis, wiktionary, finnsim, multisimlex, finsemevl-analogy, finsemevl-intrusion.

@@ -12,6 +12,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pytest
 import yaml
+from pipeline.small_study import STUDY, TEXT
 from playwright.sync_api import sync_playwright
 
 from finvec.config.schema.models import Model
@@ -200,3 +201,19 @@ def publish(mirror, date, content, status="done", wiki="fiwiki"):
     mirror.files[f"/{wiki}/{date}/dumpstatus.json"] = json.dumps({"jobs": jobs}).encode()
     mirror.files[f"/{wiki}/{date}/{name}"] = content
     return f"/{wiki}/{date}/{name}"
+
+
+@pytest.fixture(scope="session")
+def finished_study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    (folder / "a.txt").write_text(TEXT)
+    (folder / "pairs.txt").write_text("koira kissa\nauto juna\n")
+    workflow(folder, STUDY)
+    return folder
+
+
+@pytest.fixture
+def study_copy(finished_study, tmp_path):
+    """A finished study as a colleague would get it: with new times, and without Snakemake's own folder."""
+    ignored = shutil.ignore_patterns(".snakemake")
+    return shutil.copytree(finished_study, tmp_path / "my työ", ignore=ignored, copy_function=shutil.copyfile)

@@ -4,5 +4,5 @@ corpora:
   - {name: modern, path: [parliament, party-programmes, treebanks, wikipedia-passages], max_words: 1500000}
   - {name: statutes, path: [statutes], max_words: 1500000}
 models:
-  - {name: w2v, method: word2vec, dim: 75, window: 6, negative: 6, min_count: 2, seed: [1, 2]}
+  - {name: w2v, recipe: thesis, engine: fast, seed: [1, 2]}
 tests: [thesis, wiktionary, multisimlex]

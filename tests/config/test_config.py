@@ -4,6 +4,7 @@ from conftest import ROOT
 from finvec import FinvecError
 from finvec.config.load import load_config
 from finvec.config.reference import reference
+from finvec.config.sharing import shareable, shared_text
 
 
 def study(tmp_path, text):
@@ -12,7 +13,7 @@ def study(tmp_path, text):
 
 
 def test_the_default_is_the_thesis(tmp_path):
-    runs = study(tmp_path, "").runs()
+    runs = load_config(ROOT / "config.yaml").study.runs()
     assert [run.model for run in runs] == ["w2v-d75", "w2v-d300", "ft-d75", "ft-d300", "turku", "facebook"]
     wanted = {"architecture": "skipgram", "window": 6, "negative": 6, "min_count": 2, "epochs": 5}
     assert (
@@ -105,7 +106,51 @@ def test_an_error_does_not_repeat_a_password(tmp_path, entry):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.yaml")), ids=lambda path: path.stem)
 def test_the_config_that_a_study_keeps_is_the_same_study(tmp_path, path):
     config = load_config(ROOT / "config.yaml", [path])
-    assert study(tmp_path, config.to_share({})) == config.study
+    assert study(tmp_path, shared_text(shareable(config.merged))) == config.study
+
+
+@pytest.mark.parametrize("text", ["", "\n# corpora: []\n", "{}"])
+def test_an_empty_config_does_not_start_the_thesis(tmp_path, text):
+    with pytest.raises(FinvecError, match=r"my\.yaml: the config is empty"):
+        study(tmp_path, text)
+
+
+def test_a_shared_config_names_no_user_and_its_paths_lead_to_the_same_files(tmp_path, monkeypatch):
+    home = tmp_path / "maija"
+    (home / "study").mkdir(parents=True)
+    monkeypatch.chdir(home / "study")
+    monkeypatch.setenv("HOME", str(home))
+    config = {
+        "downloads": str(home / "downloads"),
+        "corpora": [{"path": [str(home / "study/a.txt"), str(home / "b/*.txt")], "lemma_overrides": "own.csv"}],
+        "models": [{"init": str(tmp_path / "common/model")}],
+        "tests": [{"path": str(tmp_path / "scratch/maija/pairs.txt")}],
+    }
+    assert shareable(config) == {
+        "corpora": [{"path": ["a.txt", "~/b/*.txt"], "lemma_overrides": "own.csv"}],
+        "models": [{"init": "../../common/model"}],
+        "tests": [{"path": "../../scratch/USER/pairs.txt"}],
+    }
+
+
+def test_what_an_entry_sets_lies_over_its_recipe(tmp_path):
+    corpora = "[{name: a, path: a, recipe: Best, lines: paragraph}, {name: b, path: b, recipe: best, tokenized: yes}]"
+    found = study(tmp_path, f"corpora: {corpora}\nmodels: [{{name: m, recipe: best, dim: 50, seed: [1, 2]}}]")
+    assert [(each.lemmas, each.hyphens, each.lines) for each in found.corpora] == [
+        (True, "keep", "paragraph"),
+        (False, "split", "paragraph"),
+    ]
+    settings = found.runs()[1].point.model.training()
+    assert (settings.architecture, settings.negative, settings.dim, settings.seed) == ("cbow", 14, 50, 2)
+
+
+def test_a_grid_is_limited_over_corpora_and_models_together(tmp_path):
+    seeds = list(range(100))
+    with pytest.raises(FinvecError, match="make 10,000 models"):
+        study(
+            tmp_path,
+            f"corpora: [{{name: a, path: a, seed: {seeds}}}]\nmodels: [{{name: m, method: lsa, seed: {seeds}}}]",
+        )
 
 
 def test_the_config_reference_is_current():

@@ -1,6 +1,7 @@
 """Runs that are killed, starved of disk or damaged end with the tables of an undisturbed one."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from conftest import dump_xml, publish, times, workflow, workflow_command
+from conftest import dump_xml, publish, times, trained, workflow, workflow_command
 
 from finvec.demo import DEMO_PAIRS
 
@@ -25,14 +26,14 @@ ONE_CORE = ("--cores", "1")
 WATCHED = os.environ | {"FINVEC_CHECKPOINT_SECONDS": "0", "PYTHONPATH": str(Path(__file__).with_name("killer"))}
 KILLS = {
     "*.xml.bz2": "download",
-    "store/articles/*": "extract",
-    "counts.npy": "tokenize",
-    "epoch-00003": "train",
-    "models/c/m/model.json": "finish",
-    "store/ranks/*": "rank",
-    "comparisons.csv": "tables",
-    "figures/*.svg": "report",
-    "results/report.html": "show-report",
+    "store/articles/*": "extract_articles",
+    "counts.npy": "tokenize_corpus",
+    "epoch-00003": "train_model",
+    "models/c/m/model.json": "finish_model",
+    "store/ranks/*": "rank_targets",
+    "comparisons.csv": "write_tables",
+    "figures/*.svg": "write_report",
+    "results/report.html": "show_report",
 }
 
 
@@ -45,7 +46,7 @@ def jobs(folder):
 
 
 def training_log(folder):
-    return next(folder.glob("results/logs/train/*")).read_text()
+    return (folder / "results/logs/train/c/m.log").read_text()
 
 
 def until(condition):
@@ -82,7 +83,7 @@ def test_a_kill_in_each_stage_repeats_only_that_job(calm, mirror, demo_wiki, tmp
     assert tables(tmp_path).keys() == tables(calm).keys()
     for name in ("scores.csv", "ranks.csv", "neighbours.csv", "table1.csv"):  # some others name the source
         assert tables(tmp_path)[name] == tables(calm)[name]
-    assert not [*tmp_path.glob("re*/**/.*.tmp*"), *tmp_path.glob("results/**/*.draft")]
+    assert not list(tmp_path.glob("re*/**/.finvec-draft-*"))
 
 
 def test_a_second_run_is_refused_and_one_after_a_kill_waits_for_what_still_runs(calm, study, tmp_path):
@@ -92,6 +93,9 @@ def test_a_second_run_is_refused_and_one_after_a_kill_waits_for_what_still_runs(
     os.killpg(first.pid, signal.SIGSTOP)
     orphans = psutil.Process(first.pid).children(recursive=True)
     assert "another run is using" in workflow(tmp_path, study, ok=False).stderr
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/results").symlink_to(tmp_path / "results")
+    assert "another run is using" in workflow(tmp_path / "other", study, ok=False).stderr
     first.kill()
     first.wait()
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, encoding="utf-8") as second:
@@ -113,10 +117,24 @@ def test_ctrl_c_is_not_reported_as_a_failure(tmp_path):
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background job ignores it
     ) as run:
-        until(lambda: list(tmp_path.glob("results/store/trainings/*.draft")))
+        until(lambda: list(tmp_path.glob("results/store/trainings/*.checkpoints")))
         os.killpg(run.pid, signal.SIGINT)
         said = run.communicate()[1]
     assert run.returncode and "Interrupted" in said and "failed" not in said
+
+
+def test_a_forced_training_that_is_stopped_leaves_the_finished_one(calm, study, tmp_path):
+    folder = shutil.copytree(calm, tmp_path / "copy")
+    before = (folder / "results/models/c/m/vectors.npy").read_bytes()
+    # It is killed while it trains, and then in the middle of replacing the stored files.
+    for force, pattern in (("--forceall", "epoch-00003"), ("-Rtrain_model", "trainings/*/vectors.npy")):
+        killed = WATCHED | {"KILL_AT": pattern}
+        done = workflow(folder, study, "models", force, *ONE_CORE, env=killed, ok=False, start_new_session=True)
+        assert trained(done) == ["c/m"]
+        shutil.rmtree(folder / "results/models")
+        workflow(folder, study, "models", *ONE_CORE)
+        assert "epoch" not in training_log(folder)
+        assert (folder / "results/models/c/m/vectors.npy").read_bytes() == before
 
 
 def test_failed_writes_and_damaged_files_are_mended(calm, study, tmp_path):
@@ -124,18 +142,20 @@ def test_failed_writes_and_damaged_files_are_mended(calm, study, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
     stopped = workflow(tmp_path, study, *ONE_CORE, ok=False, preexec_fn=small_files).stderr
-    assert "finvec stopped: results/store/articles/" in stopped and not list(tmp_path.glob("results/store/articles/*"))
+    assert "finvec stopped: results/store/articles/" in stopped and not list(
+        tmp_path.glob("results/store/articles/[!.]*")
+    )
     workflow(tmp_path, study, "scores", *ONE_CORE)
     assert tables(tmp_path)["scores.csv"] == tables(calm)["scores.csv"]
 
-    trained = times(tmp_path, "results/store/trainings/*/vectors.npy")
+    written = times(tmp_path, "results/store/trainings/*/vectors.npy")
     os.truncate(tmp_path / "results/corpora/c/tokens.txt", 100)
     os.truncate(next(tmp_path.glob("results/store/corpora/*/counts.npy")), 100)
     (tmp_path / "results/models/c/m/words.txt").unlink()
     os.truncate(tmp_path / "results/tables/scores.csv", 10)
     workflow(tmp_path, study, "scores", *ONE_CORE)
     assert tables(tmp_path)["scores.csv"] == tables(calm)["scores.csv"]
-    assert times(tmp_path, "results/store/trainings/*/vectors.npy") == trained
+    assert times(tmp_path, "results/store/trainings/*/vectors.npy") == written
 
 
 def test_workers_end_with_a_killed_cleaner(tmp_path):

@@ -2,20 +2,19 @@
 
 import multiprocessing
 import os
-import shutil
 import signal
 from pathlib import Path
 
 import pytest
 import yaml
-from conftest import ROOT, dump_xml, random_vectors, write_vectors
+from conftest import ROOT, random_vectors, write_vectors
 
-from finvec import FinvecError, languages, load
+from finvec import FinvecError, load
 from finvec.config.load import load_config
-from finvec.io.files import checksum
-from finvec.pipeline.forecast import forecast
+from finvec.corpus.extract import extract
+from finvec.io.files import checksum, read_json
+from finvec.pipeline.forecast import Forecaster
 from finvec.pipeline.here import plan_here, run_here
-from finvec.pipeline.store.layout import Layout
 
 LINES = ["koira kissa hevonen haukkuu naukuu", "auto juna bussi kulkee ajaa"] * 10
 CORPUS = {"name": "c", "path": "a.txt"}
@@ -29,36 +28,25 @@ def _in_a_folder_with_text(tmp_path, monkeypatch):
     Path("pairs.txt").write_text("koira kissa\n")
 
 
-def plan_of(announce=None, **config):
+def plan_of(**config):
     study = {"language": "xx", "corpora": [CORPUS], "models": [MODEL]} | config
     Path("study.yaml").write_text(yaml.safe_dump(study))
-    return plan_here(load_config(ROOT / "config.yaml", [Path("study.yaml")]), Layout(), 1, announce)
+    return plan_here(load_config(ROOT / "config.yaml", [Path("study.yaml")]), Path())
 
 
 def run(**config):
-    """Run a study up to its ranks, and return the kinds of step that this took."""
-    done = []
-    plan = plan_of(done.append, **config)
-    for rank in filter(None, map(plan.rank, plan.runs.values())):
-        run_here(rank, 1, done.append)
-    return [type(step).__name__ for step in done]
+    """Run a study up to its ranks, and return the first word of what each step that had work said."""
+    done, plan = [], plan_of(**config)
+    for each in plan.study.runs():
+        run_here(plan, plan.steps[plan.layout.ranks(*each.id)], 1, lambda step: done.append(step.title.split()[0]))
+    return done
 
 
 def test_new_document_boundaries_train_lsa_again_but_no_other_method():
     models = [MODEL, {"name": "p", "method": "ppmi", "dim": 2}]
-    assert run(models=models).count("Train") == 2
+    assert run(models=models).count("train") == 2
     Path("a.txt").write_text("\n\n".join(map("\n".join, zip(LINES[::2], LINES[1::2]))))
-    assert run(models=models).count("Train") == 1
-
-
-def test_an_edit_to_language_data_reads_the_dump_again_and_trains_only_for_other_text(tmp_path, monkeypatch):
-    monkeypatch.setattr(languages, "FOLDER", shutil.copytree(languages.FOLDER, tmp_path / "languages"))
-    Path("a.xml").write_text(dump_xml(*LINES))
-    corpora = [{"name": "c", "path": "a.xml"}]
-    run(corpora=corpora)
-    with (languages.FOLDER / "fi.toml").open("a") as data:
-        data.write("# a comment\n")
-    assert run(corpora=corpora) == ["Extract", "Tokenize"]
+    assert run(models=models).count("train") == 1
 
 
 def test_a_file_is_known_by_its_content_whatever_its_size_and_time():
@@ -69,7 +57,7 @@ def test_a_file_is_known_by_its_content_whatever_its_size_and_time():
     assert run() == []
     Path("a.txt").write_text("\n".join(LINES * 1000).replace("koira", "kettu"))
     os.utime("a.txt", ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
-    assert "Train" in run()
+    assert "train" in run()
 
 
 def test_a_second_start_reads_no_large_file(monkeypatch):
@@ -81,11 +69,15 @@ def test_a_second_start_reads_no_large_file(monkeypatch):
     assert max(path.stat().st_size for path in read) < Path("a.txt").stat().st_size / 2
 
 
-def test_a_file_that_changes_during_the_run_is_not_stored_under_its_old_key():
-    plan = plan_of()
-    Path("a.txt").write_text("muuta")
+def test_a_file_that_changes_during_the_run_is_not_stored_under_its_old_key(monkeypatch):
+    def extract_and_edit(*arguments):
+        extract(*arguments)
+        Path("a.txt").write_text("muuta")
+
+    monkeypatch.setattr("finvec.corpus.extract.extract", extract_and_edit)
     with pytest.raises(FinvecError, match=r"a\.txt changed during the run"):
-        plan.corpus("c")
+        run()
+    assert not list(Path().glob("results/store/articles/[!.]*"))
 
 
 def test_a_models_lemma_scores_do_not_depend_on_the_other_models():
@@ -96,16 +88,16 @@ def test_a_models_lemma_scores_do_not_depend_on_the_other_models():
         "models": [MODEL | {"corpus": "c"}, MODEL | {"name": "n", "min_count": 1}],
     }
     plan = plan_of(**study, **others)
-    assert plan.rank(plan.study.runs()[0]).is_done()
+    assert plan.steps[plan.layout.ranks("c", "m")].is_done()
 
 
 def test_post_processing_and_a_new_test_train_nothing():
     run()
-    assert run(models=[MODEL | {"center": True}]) == ["Finish", "Rank"]
+    assert run(models=[MODEL | {"center": True}]) == ["write", "score"]
     assert run(models=[MODEL | {"center": True}], tests=[{"name": "t", "path": "pairs.txt"}]) == [
-        "GroupInflections",
-        "ReadTest",
-        "Rank",
+        "read",
+        "group",
+        "score",
     ]
 
 
@@ -120,9 +112,9 @@ def test_a_reference_that_runs_out_of_memory_or_disk_costs_only_its_row(monkeypa
         pytest.skip("the fault is handed to the importing process by fork")
     write_vectors(Path("r.vec"), random_vectors(9, 3))
     monkeypatch.setattr("finvec.vectors.model_folder.save", fail)
-    plan = plan_of(references=[{"name": "r", "path": "r.vec"}])
-    assert plan.vectors(plan.study.runs()[-1]) is None
-    failure = plan.reference("r").place.contents().failure
+    run(models=[], references=[{"name": "r", "path": "r.vec"}])
+    assert not Path("results/models/references/r/model.json").exists()
+    failure = read_json(Path("results/models/references/r/status.json"))["error"]
     assert (failure == "vectors.npy: No space left on device") if fault == "disk" else "memory" in failure
 
 
@@ -130,10 +122,11 @@ def test_lemma_overrides_correct_the_corpus_and_may_be_rows_of_lemmas_csv():
     Path("a.txt").write_text("Koirat ja kissat.")
     Path("mine.csv").write_text("word,lemma,count\nkissat,katti,1\n")
     plan = plan_of(language="fi", corpora=[CORPUS | {"lemmas": True, "lemma_overrides": "mine.csv"}], tests=[])
-    assert plan.corpus("c").tokenize.corpus.tokens.read_text() == "koira ja katti\n"
+    run_here(plan, plan.corpora["c"], 1)
+    assert Path("results/corpora/c/tokens.txt").read_text() == "koira ja katti\n"
     Path("mine.csv").write_text("kissat katti\nkissat kolli\n")
     with pytest.raises(FinvecError, match=r"mine\.csv:2: 'kissat' has two lemmas"):
-        plan_of(language="fi", corpora=[CORPUS | {"lemmas": True, "lemma_overrides": "mine.csv"}], tests=[])
+        run_here(plan, plan.corpora["c"], 1)
 
 
 def test_a_reference_whose_source_has_gone_is_kept():
@@ -141,19 +134,9 @@ def test_a_reference_whose_source_has_gone_is_kept():
     config = {"models": [], "references": [{"name": "r", "path": "r.vec"}]}
     run(**config)
     Path("r.vec").unlink()
-    assert "Rank" not in run(**config)
+    run(**config)
+    assert read_json(Path("results/work/ranks/references/r/ranks.json")) == []
     assert load("results/kept/models/references/r").matrix.shape == (9, 3)
-
-
-def test_a_study_uses_the_models_and_corpora_that_it_reads_from_another():
-    run()
-    plan = plan_of()
-    run_here(plan.corpus("c"), 1)
-    second = plan_of(
-        corpora=[{"name": "d", "path": "results/corpora/c/tokens.txt"}],
-        references=[{"name": "r", "path": str(Path("results/models/c/m").resolve())}],
-    )
-    assert (plan.borrowed, second.borrowed) == (set(), {Path("results/corpora/c"), Path("results/models/c/m")})
 
 
 def test_the_forecast_counts_the_trainings_that_are_left():
@@ -164,6 +147,6 @@ def test_the_forecast_counts_the_trainings_that_are_left():
         "drift": [{"name": "x", "between": ["c", "d"]}],
     }
     plan = plan_of(**config)
-    assert forecast(plan, 2, plan.study.runs(), plan.study.drift) == (2, None)
+    assert Forecaster(plan).forecast(plan.steps.values(), 2) == (2, None)
     run(**config)
-    assert forecast(plan, 2, plan.study.runs(), plan.study.drift) == (1, None)
+    assert Forecaster(plan).forecast(plan.steps.values(), 2) == (1, None)

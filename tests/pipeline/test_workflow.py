@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import (
-    ROOT,
     dump_xml,
     finvec,
     publish,
@@ -20,38 +19,14 @@ from conftest import (
     workflow,
     write_vectors,
 )
+from pipeline.small_study import MODEL, STUDY, TEXT, snapshot
 
 from finvec import load
 
-TEXT = "koira kissa hevonen haukkuu naukuu\nauto juna bussi kulkee ajaa\n" * 20
-MODEL = {"name": "m", "method": "word2vec", "dim": 8, "sample": 0}
-STUDY = {
-    "language": "xx",
-    "corpora": [{"name": "c", "path": "**/*.txt"}],
-    "models": [MODEL],
-    "tests": [{"name": "t", "path": "pairs.txt"}],
-}
-
-
-def snapshot(folder):
-    return {path: path.is_file() and (path.stat().st_mtime_ns, path.read_bytes()) for path in folder.rglob("*")}
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("finished")
-    (folder / "a.txt").write_text(TEXT)
-    (folder / "pairs.txt").write_text("koira kissa\nauto juna\n")
-    workflow(folder, STUDY)
-    return folder
-
 
 @pytest.fixture
-def folder(finished, tmp_path):
-    """A copy of a finished study, as a colleague would get it: with new times, and without Snakemake's own folder."""
-    return shutil.copytree(
-        finished, tmp_path / "my työ", ignore=shutil.ignore_patterns(".snakemake"), copy_function=shutil.copyfile
-    )
+def folder(study_copy):
+    return study_copy
 
 
 def test_a_copied_study_has_nothing_to_do_and_its_glob_takes_in_no_result(folder):
@@ -77,7 +52,7 @@ def test_documented_files_are_targets_and_a_config_of_the_same_name_replaces_no_
 
     (folder / "results/corpora/c/counts.npy").unlink()
     targets = ["results/corpora/c/counts.npy", "./results/models/c/m/model.json", "results/tables/summary.csv"]
-    assert steps(run("study.yaml", *targets)) == ["write results/corpora/c"]
+    assert steps(run("study.yaml", *targets)) == ["tokenize c"]
 
     (folder / "other").mkdir()
     (folder / "other/study.yaml").write_text(json.dumps(STUDY | {"corpora": [{"name": "d", "path": "a.txt"}]}))
@@ -104,12 +79,12 @@ def test_a_training_is_done_once_under_any_names_and_prune_frees_what_no_study_u
 
     assert "Nothing to delete" in finvec("prune", cwd=folder).stdout
     shutil.rmtree(folder / "results/studies/second")
-    listed = [line for line in finvec("status", cwd=folder).stdout.splitlines() if "trainings" in line]
+    listed = [line for line in finvec("status", cwd=folder).stdout.splitlines() if "store/trainings" in line]
     assert sorted(line.split("B")[-1].strip() for line in listed) == ["no study", "study"]
     finvec("prune", cwd=folder, input="n\n")
-    assert len(list(folder.glob("results/store/trainings/*"))) == 2
+    assert len(list(folder.glob("results/store/trainings/[!.]*"))) == 2
     finvec("prune", cwd=folder, input="y\n")
-    assert len(list(folder.glob("results/store/trainings/*"))) == 1
+    assert len(list(folder.glob("results/store/trainings/[!.]*"))) == 1
     assert steps(workflow(folder, renamed, "models")) == []
 
 
@@ -133,7 +108,7 @@ def test_the_report_as_a_target_brings_its_own_tables(folder):
 def test_a_forced_training_is_done_again_and_reaches_the_tables(folder):
     done = workflow(folder, STUDY, "scores", "--forcerun", "train_model")
     assert trained(done) == ["c/m"] and "score c/m" in steps(done)
-    (training,) = folder.glob("results/store/trainings/*")
+    (training,) = folder.glob("results/store/trainings/[!.]*")
     assert load(folder / "results/models/c/m").card["train_seconds"] == load(training).card["train_seconds"]
     assert "work out the scores and tables" in steps(done)
 
@@ -190,26 +165,6 @@ def test_downloads_leave_no_secret_and_a_failed_reference_costs_only_its_row(mir
     assert len(list(tmp_path.glob("shared downloads/wikipedia/*/*/*.bz2"))) == 2
 
 
-def test_a_results_folder_of_format_1_is_adopted_and_nothing_is_trained(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/results/format-1", tmp_path / "old")
-    results = folder / "results"
-    os.utime(results / "corpora/c/documents.npy", (0, 0))
-    (training,) = results.glob("training/c/lsa*/vectors.npy")
-    (results / "models/c/lsa/vectors.npy").unlink()
-    os.link(training, results / "models/c/lsa/vectors.npy")
-    before = {name: load(results / "models" / name).similar("dog") for name in ("c/w2v", "c/lsa", "lemmas/w2v")}
-    hits = pd.read_csv(results / "tables/scores.csv").query("protocol == 'thesis' and metric == 'accuracy'")["hits"]
-
-    assert trained(finvec("run", "--configfile", "study.yaml", "scores", cwd=folder)) == []
-    assert {name: load(results / "models" / name).similar("dog") for name in before} == before
-    scores = pd.read_csv(results / "tables/scores.csv").query("protocol == 'thesis' and metric == 'accuracy'")
-    assert list(scores["hits"]) == list(hits)
-    assert all(path.stat().st_nlink == 1 for path in results.glob("store/trainings/*/*.npy"))
-    assert not (results / "kept/models").exists() and (results / "kept/tables/tables/scores.csv").exists()
-    finvec("prune", "--yes", cwd=folder)
-    assert steps(finvec("run", "--configfile", "study.yaml", "scores", cwd=folder)) == []
-
-
 def test_corpora_of_one_source_share_its_extraction_and_can_be_combined(tmp_path):
     (tmp_path / "a {x}.xml").write_text(dump_xml("Linja-auto"))
     (tmp_path / "b.txt").write_text("Toinen")
@@ -226,19 +181,19 @@ def test_corpora_of_one_source_share_its_extraction_and_can_be_combined(tmp_path
         "b": "toinen\n",
         "both": "Linja auto\nToinen\n",
     }
-    assert len(times(tmp_path, "results/store/articles/*")) == 2
+    assert len(times(tmp_path, "results/store/articles/[!.]*")) == 2
     assert "b.txt~" in json.loads((tmp_path / "results/corpora/b/stats.json").read_bytes())["skipped"]
     assert "skipped b.txt~" in done.stderr
 
 
 def test_bad_config_or_input_ends_with_its_message(tmp_path):
     assert "Did you mean 'models'" in workflow(tmp_path, {"model": []}, ok=False).stderr
-    assert "Expected KEY=VALUE" in workflow(tmp_path, {}, "--config", "dim", ok=False).stderr
+    assert "Expected KEY=VALUE" in workflow(tmp_path, STUDY, "--config", "dim", ok=False).stderr
     assert not (tmp_path / "results").exists()
     (tmp_path / "a.xml").write_text(dump_xml("Yksi")[:-5])
     stopped = workflow(tmp_path, {"corpora": [{"name": "a", "path": "a.xml"}]}, "corpora", ok=False).stderr
     assert "finvec stopped: a.xml: the dump is truncated" in stopped and len(stopped.splitlines()) < 10
-    assert not list(tmp_path.glob("results/store/*/*"))
+    assert not list(tmp_path.glob("results/store/*/[!.]*"))
 
 
 def test_init_starts_a_study_of_the_users_text_also_after_notepad_has_saved_it(tmp_path):

@@ -11,7 +11,7 @@ def strike(event, arguments):
         os.killpg(0, signal.SIGKILL)
 
 
-if Path(sys.orig_argv[1]).name == "run_step.py":
+if Path(sys.orig_argv[1]).parent.name == "scripts":
     with open("jobs", "a") as jobs:
-        print(Path(sys.orig_argv[-1]).parts[2].removesuffix(".log"), file=jobs)  # results/logs/KIND...
+        print(Path(sys.orig_argv[1]).stem, file=jobs)
     sys.addaudithook(strike)
