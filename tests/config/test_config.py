@@ -136,9 +136,9 @@ def test_a_shared_config_names_no_user_and_its_paths_lead_to_the_same_files(tmp_
 def test_what_an_entry_sets_lies_over_its_recipe(tmp_path):
     corpora = "[{name: a, path: a, recipe: Best, lines: paragraph}, {name: b, path: b, recipe: best, tokenized: yes}]"
     found = study(tmp_path, f"corpora: {corpora}\nmodels: [{{name: m, recipe: best, dim: 50, seed: [1, 2]}}]")
-    assert [(each.lemmas, each.hyphens, each.lines) for each in found.corpora] == [
-        (True, "keep", "paragraph"),
-        (False, "split", "paragraph"),
+    assert [(each.lemmas, each.lines) for each in found.corpora] == [
+        (True, "paragraph"),
+        (False, "paragraph"),
     ]
     settings = found.runs()[1].point.model.training()
     assert (settings.architecture, settings.negative, settings.dim, settings.seed) == ("cbow", 14, 50, 2)

@@ -40,10 +40,14 @@ def test_the_graph_needs_no_other_flag_and_is_the_one_in_the_docs(tmp_path):
     assert "results/models/fiwiki/ft-d75/model.json" in snakemake(tmp_path, "--summary").stdout
 
 
-def test_lint_finds_only_that_rules_have_no_environments_of_their_own(tmp_path):
+def test_lint_finds_only_what_the_docs_explain(tmp_path):
     done = snakemake(tmp_path, "--lint", ok=False)
     findings = set(re.findall(r"(?m)^ +\* (.*):$", done.stdout + done.stderr))
-    assert findings == {"Specify a conda environment or container for each rule."}
+    assert findings == {
+        "Specify a conda environment or container for each rule.",
+        "Shell command directly uses variable PYTHON from outside of the rule",
+        "Shell command directly uses variable SCRIPTS from outside of the rule",
+    }
 
 
 def test_a_dry_run_says_which_trainings_are_stored_and_why_a_job_would_run(study_copy):

@@ -73,7 +73,7 @@ def _read_config(workflow: Snakemake, config: YamlConfig) -> LoadedConfig:
         return load_config(THESIS, list(dict.fromkeys(files)), overrides)
     if not config:
         raise FinvecError(f"{workflow.main_snakefile}: the module finvec has no study. Give it one with `config:`.")
-    if workflow.modifier.path_modifier.prefix or workflow.modifier.path_modifier.trie:
+    if workflow.modifier.path_modifier.modify("results/report.html") != "results/report.html":
         raise FinvecError(f"{workflow.main_snakefile}: the module finvec takes no prefix: it writes to results/.")
     return config_over(THESIS, dict(config), files or [Path(workflow.main_snakefile)], overrides)
 

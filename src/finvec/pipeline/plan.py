@@ -204,6 +204,7 @@ class Plan:
             ReadTest,
             self.layout.test(test.name),
             task=test.task,
+            task_settings=test.settings,
             top=test.top,
             columns=test.columns or [],
             select=self.study.select if is_selected else None,

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from finvec.config.schema.figures import DEFAULT_FONT
 from finvec.errors import FinvecError
 from finvec.pipeline import migrate
 from finvec.pipeline.plan import Plan
@@ -10,6 +11,7 @@ from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.files import ReadsFiles
 from finvec.pipeline.steps.finish import FinishModel
 from finvec.pipeline.steps.reference import ImportReference
+from finvec.pipeline.steps.report import WriteReport
 from finvec.pipeline.steps.tables import WriteTables
 from finvec.pipeline.store.studies import claim_name, record_dump_dates
 from finvec.pipeline.store.uses import add_uses, write_uses
@@ -35,6 +37,10 @@ def _uses(steps: Collection[Step]) -> set[str]:
 
 def start_run(plan: Plan, steps: Collection[Step], done: Collection[Step]) -> None:
     """List the study's work before it is begun, so that `prune` spares a killed run's too. Jobs add what they store."""
+    if plan.study.figures.font != DEFAULT_FONT and any(isinstance(step, WriteReport) for step in steps):
+        from finvec.report.figures.fonts import find_font
+
+        find_font(plan.study.figures.font)  # a font that is missing stops the run before any training
     if migrate.is_format_1(plan.layout):
         migrate.migrate(plan.layout)
     claim_name(plan.layout, plan.config)

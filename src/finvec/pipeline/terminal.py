@@ -1,6 +1,5 @@
 """What a run prints: a line for each step, the cause of a failure, and the scores. The rest is in Snakemake's log."""
 
-import csv
 import logging
 import os
 import sys
@@ -18,6 +17,7 @@ from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.download import Download
 from finvec.pipeline.steps.show import ShowReport, ShowTables
 from finvec.pipeline.steps.train import TrainModel
+from finvec.report.tables.terminal import score_rows
 
 MOST_SCORES = 24
 NOTHING_TO_DO = "Nothing to be done"
@@ -142,20 +142,10 @@ def _hide_secrets(record: logging.LogRecord) -> bool:
 
 
 def _print_scores(table: Path) -> None:
-    with table.open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["score"]]
-    lines = []
-    for row in rows[:MOST_SCORES]:
-        style, unit = (
-            (".3f", "Spearman") if row["metric"] == "spearman" else (".1f", f"% in the top {float(row['top']):g}")
-        )
-        low, score, high = (format(float(row[key] or "nan"), style) for key in ("ci_low", "score", "ci_high"))
-        lines.append(
-            [f"{row['test']}/{row['section']}", f"{row['corpus']}/{row['model']}", score, unit, f"{low} to {high}"]
-        )
-    if lines:
+    rows = score_rows(table)
+    if rows:
         print()
-        print_table([["test", "model", "score", "", "95% interval"], *lines])
-    if len(rows) > MOST_SCORES:
-        print(f"The other {len(rows) - MOST_SCORES} are in {table}.")
+        print_table(rows[: 1 + MOST_SCORES])
+    if len(rows) > 1 + MOST_SCORES:
+        print(f"The other {len(rows) - 1 - MOST_SCORES} are in {table}.")
     sys.stdout.flush()

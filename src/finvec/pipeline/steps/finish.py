@@ -41,10 +41,10 @@ class FinishModel(Step):
     def vectors(self, in_memory: bool = False) -> "Vectors":
         """The model. With `in_memory`, it needs no file of the store."""
         from finvec.training.finish import finish_model
-        from finvec.vectors import model_folder
+        from finvec.vectors.model import Vectors
 
         corpus = TokenizedCorpus(self.corpus.parent)
-        vectors = finish_model([model_folder.load(part, in_memory) for part in self._trainings()], self.options, corpus)
+        vectors = finish_model([Vectors.load(part, in_memory) for part in self._trainings()], self.options, corpus)
         names = {"name": self.out.parent.name, "corpus": corpus.folder.name, "sources": corpus.stats.sources}
         vectors.about = vectors.about.model_copy(update=names)
         if in_memory:
