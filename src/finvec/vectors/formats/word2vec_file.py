@@ -4,9 +4,10 @@ import io
 import itertools
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import simdjson
 
 from finvec.progress import progress
 from finvec.vectors.formats.file_parts import (
@@ -22,7 +23,8 @@ from finvec.vectors.formats.file_parts import (
 )
 from finvec.vectors.model import Vectors
 
-_BATCH_LINES = 2000
+_BATCH_LINES = 200
+"""Few enough for their text to stay in the processor's cache."""
 _SPACE = " \t\r\n"
 _GAP = re.compile(r"[ \t]+")
 _HEADER = re.compile(r"\s*(\d{1,18})[ \t]+([1-9]\d{0,4})[ \t]*(\r*\n|\r)")
@@ -74,6 +76,27 @@ def find_shape(head: bytes, encoding: str | None) -> FileShape | None:
         return FileShape(None, numbers, True, newline) if numbers > 1 else None
     size, dim = int(header[1]), int(header[2])
     return FileShape(size, dim, numbers > 1 or (numbers == 1 and not _CONTROL.search(text)), newline)
+
+
+def _read_plain_lines(lines: list[str], dim: int) -> tuple[list[str], np.ndarray] | None:
+    """The words and vectors of lines as programs write them, with single spaces, or None if any is unlike that.
+
+    With commas for the spaces the numbers are JSON, which simdjson parses over twice as fast as NumPy parses text.
+    """
+    words, _, rows = zip(*(line.partition(" ") for line in lines))
+    if not all(words) or any("\t" in word for word in words) or any("," in row for row in rows):
+        return None
+    listed = "],[".join(row.rstrip(_SPACE) for row in rows).encode(errors=KEEP_BYTES)
+    characters = np.frombuffer(bytearray(b"[[%b]]" % listed), np.uint8)
+    characters += (characters == ord(" ")) * np.uint8(ord(",") - ord(" "))
+    try:
+        parsed: Any = simdjson.Parser().parse(characters.data)
+        numbers = np.frombuffer(parsed.as_buffer(of_type="d"))
+    except (ValueError, TypeError, RuntimeError):  # such as nan, .5 or a second word
+        return None
+    if len(numbers) != len(lines) * dim or any(len(row) != dim for row in parsed):
+        return None
+    return list(words), numbers.astype("<f4").reshape(-1, dim)
 
 
 def _parse(rows: list[str], dim: int) -> np.ndarray | None:
@@ -133,7 +156,7 @@ def _read_text(file: io.BufferedReader, shape: FileShape, encoding: str) -> Vect
         if shape.size is not None:
             next(lines)
         while batch := list(itertools.islice(lines, _BATCH_LINES)):
-            found, matrix = _read_lines(batch, shape.dim, len(words))
+            found, matrix = _read_plain_lines(batch, shape.dim) or _read_lines(batch, shape.dim, len(words))
             words += found
             content += matrix.data
             bar.update(len(batch))
