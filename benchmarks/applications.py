@@ -19,11 +19,12 @@ from sklearn.preprocessing import StandardScaler
 
 import finvec
 from finvec.apps.align import read_word_list
-from finvec.apps.collection import Document, build_index
 from finvec.apps.export import export
 from finvec.apps.search import Ranking, Searcher, index_language
+from finvec.apps.search_index import build_index
 from finvec.apps.spell import corrections
 from finvec.config.schema.reading import Reading
+from finvec.corpus.articles import Article
 from finvec.corpus.extract import read_documents
 from finvec.corpus.tokens.tokenizer import sentences
 from finvec.evaluation.scores import statistics
@@ -60,7 +61,7 @@ def reciprocal_rank(found: Sequence[str], right: str) -> float:
 def search(model: Path, questions: Path) -> None:
     """The reciprocal rank, within the first ten, of each question's own passage among all passages."""
     vectors, asked = finvec.load(model), read_questions(questions)
-    documents = [Document(passage, passage) for passage in dict.fromkeys(passage for _, passage in asked)]
+    documents = [Article(0, passage, passage) for passage in dict.fromkeys(passage for _, passage in asked)]
     results = {}
     for ranking in typing.get_args(Ranking):
         searcher = Searcher(vectors, build_index(documents, index_language(vectors, ranking)), ranking)

@@ -1,21 +1,30 @@
 import math
 import os
 import random
+from collections import Counter
 
+import numpy as np
 import pytest
 from conftest import write_vectors
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from finvec import load
-from finvec.apps import index_cache
-from finvec.apps.collection import Document, build_index
+from finvec.apps import search_index
 from finvec.apps.search import Searcher, alternatives, index_language
+from finvec.apps.search_index import build_index, split_words
 from finvec.cli import app
+from finvec.config.schema.tokens import TokenOptions
+from finvec.corpus.articles import Article
+from finvec.usage import collection as user_files
+from finvec.vectors.card import Card
+from finvec.vectors.model import Vectors
 
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(index_cache, "cache_folder", lambda: tmp_path / "cache/search")
+    monkeypatch.setattr(user_files, "cache_folder", lambda: tmp_path / "cache/search")
     return tmp_path / "cache/search"
 
 
@@ -33,8 +42,8 @@ def search(*arguments):
 
 
 def hits(model, texts, ranking, query):
-    vectors = load(model)
-    index = build_index([Document(text, text) for text in texts], index_language(vectors, ranking))
+    vectors = model if isinstance(model, Vectors) else load(model)
+    index = build_index([Article(0, text, text) for text in texts], index_language(vectors, ranking))
     return Searcher(vectors, index, ranking).search(query, 30).hits
 
 
@@ -48,7 +57,7 @@ def test_search_finds_a_near_word_and_says_so(word_model, collection):
 def test_a_second_search_reads_the_kept_index(word_model, collection, monkeypatch, ranking):
     files = set(collection.iterdir())
     first = search(word_model, collection, "ruskea rahapussi", "--ranking", ranking)
-    monkeypatch.delattr(index_cache, "build_index")
+    monkeypatch.setattr(search_index, "build_index", None)
     assert search(word_model, collection, "ruskea rahapussi", "--ranking", ranking) == first
     assert set(collection.iterdir()) == files
 
@@ -80,10 +89,10 @@ def test_the_cache_is_optional_and_bounded(word_model, collection, cache):
     cache.parent.write_text("a file, so that no folder can be made")
     assert "c.txt" in search(word_model, collection, "juna")
     cache.parent.unlink()
-    for number in range(index_cache.KEPT_INDEXES + 2):
+    for number in range(user_files.KEPT_INDEXES + 2):
         (collection / "d.txt").write_text(str(number))
         search(word_model, collection, "juna")
-    assert len(list(cache.iterdir())) == index_cache.KEPT_INDEXES
+    assert len(list(cache.iterdir())) == user_files.KEPT_INDEXES
 
 
 def test_a_collection_may_have_another_encoding(word_model, tmp_path):
@@ -132,3 +141,44 @@ def test_alternative_queries_skip_inflections_and_rank_by_phrase(tmp_path):
     }
     best = alternatives(load(write_vectors(tmp_path / "a.vec", rows)), "Kanadan presidentti")[0]
     assert best == ("kanadan pääministeri", pytest.approx((1 + 1.09**-0.5) / 2))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text("aZÄä1_-:.» \n\xa0\xad\u0308", max_size=12), max_size=3))
+def test_the_index_has_the_words_that_the_tokenizer_finds(texts):
+    texts = [*texts, "sana"]
+    index = build_index([Article(0, "", text) for text in texts], None)
+    assert dict(zip(index.terms, index.term_totals)) == Counter(split_words(" ".join(texts)))
+    assert index.lengths.tolist() == [len(split_words(text)) for text in texts]
+
+
+@pytest.fixture
+def lemma_model():
+    rows = {
+        "tulla": (1, 0, 0),
+        "tuli": (0, 1, 0),
+        "liekki": (0, 1, 0.1),
+        "linja-auto": (0, 0, 1),
+        "bussi": (0, -0.1, 1),
+    }
+    matrix = np.array(list(rows.values()), np.float32)
+    about = Card(tokens=TokenOptions(lemmas=True, hyphens="keep"))
+    return Vectors(list(rows), matrix, about, context=matrix, read_forms=lambda: {"tuli": "tulla", "tulessa": "tuli"})
+
+
+@pytest.mark.parametrize("ranking", ["widened", "dual"])
+def test_a_lemma_is_not_confused_with_the_form_that_is_spelt_like_it(lemma_model, ranking, monkeypatch):
+    monkeypatch.setattr("finvec.corpus.lemmas.lemmatize.lemmatize_types", lambda *_: lemma_model.read_forms())
+    texts = ["tuli", "tulessa"]
+    assert [hit.name for hit in hits(lemma_model, texts, ranking, "liekki")] == texts[1:]
+
+
+def test_a_hyphenated_word_of_the_model_is_widened_as_one(lemma_model):
+    assert [hit.name for hit in hits(lemma_model, ["Bussi lähti", "Juna lähti"], "widened", "linja-auto")] == [
+        "Bussi lähti"
+    ]
+
+
+def test_hits_as_csv(word_model, collection):
+    header, first, *_ = search(word_model, collection, "juna", "--csv").splitlines()
+    assert header == "rank,document,score,matched,excerpt" and first.endswith(",juna kulkea,Juna kulkee.")

@@ -1,23 +1,26 @@
 """Chapter 7 of the thesis: search widened by near words, and alternative queries."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from finvec.apps.collection import Index, split_words
+from finvec.apps.search_index import Index, split_words
 from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of
 from finvec.errors import FinvecError, UnknownWordError
+from finvec.io.decoding import normalize
 from finvec.vectors.geometry import unit
-from finvec.vectors.model import Neighbour, Vectors
-from finvec.vectors.ranking import best
+from finvec.vectors.lookup import WRITTEN_WORD
+from finvec.vectors.model import Vectors
+from finvec.vectors.ranking import Neighbour, best
 
 Ranking = Literal["widened", "lemmas", "forms", "dual"]
 NEIGHBOURS, NEAR_WORDS, NEAR_WEIGHT = 10, 3, 0.3
 """Of a word's NEIGHBOURS, up to NEAR_WORDS that the collection has are searched too, at this share of their score."""
 DUAL_WEIGHT = 0.5
-"""What a standard deviation of the vectors' fit adds to a BM25 score."""
+"""A standard deviation of the vectors' fit adds this much to a BM25 score."""
 
 
 class Hit(NamedTuple):
@@ -28,12 +31,14 @@ class Hit(NamedTuple):
     """The searched terms that the document has."""
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
     hits: list[Hit]
-    near_words: dict[str, list[str]]
-    """For each word of the query, the others that were searched for."""
+    near_words: dict[str, list[Neighbour]]
+    """For each word of the query, the other terms that were searched for."""
     asked: list[str]
-    """The words that the model was asked about."""
+    """The words that the model was asked about, as it writes them."""
+    read_otherwise: dict[str, str]
+    """The term of each word of the query that is itself another term, as tulla for tuli."""
 
 
 def index_language(vectors: Vectors, ranking: Ranking) -> str | None:
@@ -57,26 +62,39 @@ class Searcher:
     index: Index
     ranking: Ranking = "widened"
 
-    def search(self, query: str, top: int = 10) -> Found:
-        words = _query_words(split_words(query), query)
+    def search(self, query: str, top: int = 10) -> SearchResult:
+        """The query is read as running text, just as the documents were."""
+        terms = {word: self._term(word) for word in _query_words(split_words(query), query)}
         total = np.zeros(len(self.index.names))
         near_words, asked = {}, []
-        for word in words:
-            scores = self.index.scores(self.index.term(word))
-            known = self._known_form(word) if self.ranking == "widened" else None
-            near = self._near_terms(known, self.index.term(word)) if known else []
+        for written, known in self._words_with_vectors(query):
+            own_terms = list(map(self._term, split_words(written)))
+            own_scores = np.array([self.index.scores(term) for term in own_terms])
+            scores = own_scores.sum(axis=0)
+            near = self._near_terms(known, own_terms) if known and self.ranking == "widened" else []
             if known and near:
                 asked.append(known)
-                near_words[word] = [term for term, _ in near]
+                near_words[written] = near
                 # A near word stands in for the query's word, and adds nothing where that is there itself.
                 stand_ins = [NEAR_WEIGHT * closeness * self.index.scores(term) for term, closeness in near]
-                scores = np.where(scores > 0, scores, np.max(stand_ins, axis=0))
+                scores = np.where(own_scores.all(axis=0), scores, np.max([scores, *stand_ins], axis=0))
             total += scores
         if self.ranking == "dual":
-            asked = words
-            total += DUAL_WEIGHT * self._fit(words)
-        searched = [*map(self.index.term, words), *(term for terms in near_words.values() for term in terms)]
-        return Found(self._hits(total, searched, top), near_words, asked)
+            asked = self.vectors.read(query)
+            total += DUAL_WEIGHT * self._fit(asked)
+        searched = [*terms.values(), *(near.word for found in near_words.values() for near in found)]
+        read_otherwise = {word: term for word, term in terms.items() if term != word and self.index.total(word)}
+        return SearchResult(self._hits(total, searched, top), near_words, asked, read_otherwise)
+
+    def _term(self, word: str) -> str:
+        """A word's term in the index. A word that the collection lacks gets the lemma that suits the collection."""
+        index, language = self.index, index_language(self.vectors, self.ranking)
+        number = index.words.find(word)
+        if number is not None:
+            return index.terms[index.word_terms[number]]
+        if language is None or index.total(word):
+            return word
+        return lemma_of(word, language, index.total)
 
     def _hits(self, total: np.ndarray, searched: list[str], top: int) -> list[Hit]:
         having = {term: self.index.scores(term) > 0 for term in searched}
@@ -88,21 +106,40 @@ class Searcher:
                 hits.append(Hit(name, excerpt, float(total[document]), matched))
         return hits
 
-    def _known_form(self, word: str) -> str | None:
-        """The word's term or else the word, whichever the model has a vector for. Numbers are not widened."""
-        forms = (self.index.term(word), word) if word.isalpha() else ()
-        return next((form for form in forms if self.vectors.find(form)[1] is not None), None)
+    def _words_with_vectors(self, query: str) -> Iterator[tuple[str, str | None]]:
+        """Each word of the query, and the model's word for it if that has a vector. Numbers get none.
 
-    def _near_terms(self, word: str, own_term: str) -> list[Neighbour]:
+        The index splits linja-auto in two, but it is one word here if the model has it.
+        """
+        for written in WRITTEN_WORD.findall(normalize(query).lower()):
+            parts = split_words(written)
+            whole = self.vectors.read(written) if len(parts) > 1 else []
+            if len(whole) == 1 and not written[0].isdigit() and self.vectors.row(whole[0]) is not None:
+                yield written, whole[0]
+                continue
+            for part in parts:
+                spellings = map(self.vectors.spelling, (self._term(part), part) if part.isalpha() else ())
+                yield part, next((word for word in spellings if self.vectors.find_exact(word)[1] is not None), None)
+
+    def _near_terms(self, word: str, own_terms: list[str]) -> list[Neighbour]:
         """The terms of the word's nearest neighbours that the collection has."""
-        near: dict[str, float] = {}
-        for neighbour, closeness in self.vectors.similar(word, NEIGHBOURS, warn=False):
-            term = self.index.term(neighbour.lower())
-            if closeness > 0 and term != own_term and self.index.total(term):
-                near.setdefault(term, closeness)
+        row, vector = self.vectors.find_exact(word)
+        assert vector is not None
+        near: dict[str, Neighbour] = {}
+        for neighbour in self.vectors.nearest(vector, NEIGHBOURS, without=[row]):
+            term = self._neighbours_term(neighbour.word)
+            if neighbour.score > 0 and term not in own_terms and self.index.total(term):
+                near.setdefault(term, Neighbour(term, neighbour.score, neighbour.count))
             if len(near) == NEAR_WORDS:
                 break
-        return [Neighbour(*pair) for pair in near.items()]
+        return list(near.values())
+
+    def _neighbours_term(self, word: str) -> str:
+        """A lemma model's tuli is fire, and must not be searched as the form of tulla that is spelt the same."""
+        lowered = word.lower()
+        if self.vectors.about.has_lemmas and (self.index.total(lowered) or self.vectors.lexicon.corpus_lemma(word)):
+            return lowered
+        return self._term(lowered)
 
     @cached_property
     def _centroids(self) -> np.ndarray:
@@ -110,10 +147,11 @@ class Searcher:
         from scipy.sparse import csc_array
 
         assert self.vectors.context is not None
-        words, counts = self.index.words, self.index.counts
-        rows = (self.vectors.row(self.vectors.spelling(words[number])) for number in range(len(words)))
+        words, postings = self.index.words, self.index.postings
+        rows = (self.vectors.row(self.vectors.reader.word(word)) for word in words)
         known = {number: row for number, row in enumerate(rows) if row is not None}
-        matrix = csc_array((counts.values, counts.documents, counts.starts), (len(self.index.names), len(words)))
+        counts = postings.counts.astype(np.float32)
+        matrix = csc_array((counts, postings.documents, postings.starts), (len(self.index.names), len(words)))
         return unit(matrix[:, list(known)] @ unit(self.vectors.context[list(known.values())]))
 
     def _fit(self, words: list[str]) -> np.ndarray:
@@ -123,7 +161,7 @@ class Searcher:
         0 of a document with no known word would be among the best.
         """
         fit = np.zeros(len(self.index.names))
-        inputs = [vector for _, vector in map(self.vectors.find, words) if vector is not None]
+        inputs = [vector for _, vector in map(self.vectors.find_exact, words) if vector is not None]
         known = self._centroids.any(axis=1)
         if inputs and known.any():
             cosines = (self._centroids @ unit(np.array(inputs)).mean(axis=0))[known]

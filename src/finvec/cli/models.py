@@ -1,4 +1,4 @@
-"""The arguments that name models, and their opening."""
+"""The arguments that name models and collections, and the opening of models."""
 
 from __future__ import annotations
 
@@ -20,6 +20,12 @@ Encoding = Annotated[str | None, Option(help="The encoding of a vectors file's w
 Top = Annotated[int, Option(min=1, help="How many to list.")]
 Force = Annotated[bool, Option("--force", help="Replace the files that exist.")]
 WordFile = Annotated[Path | None, Option("--words", help="A file with a word on each line, or a column `word`.")]
+Fields = Annotated[list[str] | None, Option(help="The text's key, column or path in JSON, if not `text`; or several.")]
+Format = Annotated[str | None, Option(help="The collection's format, as for a corpus.")]
+Columns = Annotated[str, Option(help="The columns of files that name none, as in ref,word,lemma.")]
+TextEncoding = Annotated[str, Option(help="The collection's encoding.")]
+Wrapped = Annotated[bool | None, Option(help="Whether a block's lines are one paragraph.")]
+Cache = Annotated[bool, Option(help="Keep the collection's index in your cache folder, for the next time.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

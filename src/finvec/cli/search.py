@@ -1,15 +1,45 @@
 """The command `search`."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from finvec import load
-from finvec.cli.models import Encoding, Model, Top
-from finvec.cli.output import Csv, print_lookups, print_words
+from finvec.cli.models import Cache, Columns, Encoding, Fields, Format, Model, TextEncoding, Top, Wrapped
+from finvec.cli.output import Csv, print_note, print_table, print_words
 from finvec.errors import FinvecError
 from finvec.parallel import usual_workers
+
+if TYPE_CHECKING:
+    from finvec.apps.search import SearchResult
+    from finvec.vectors.model import Vectors
+
+
+def _print_doubts(vectors: Vectors, words: list[str]) -> None:
+    """Say which of the model's words for the query are absent or rare. None of them was typed as a lemma."""
+    for word in dict.fromkeys(words):
+        for note in replace(vectors.lookup(word), read_as=None).notes:
+            print_note(note)
+
+
+def _print_result(found: SearchResult, as_csv: bool) -> None:
+    for word, term in found.read_otherwise.items():
+        print_note(f"'{word}' is searched as {term}, as the collection has it. For {word} itself, give another form.")
+    show = print_note if as_csv else print
+    for word, near in found.near_words.items():
+        show(f"{word} → {', '.join(f'{each.word} ({each.count})' if each.count else each.word for each in near)}")
+    ranked = list(enumerate(found.hits, 1))
+    if as_csv:
+        rows = [[rank, hit.name, hit.score, " ".join(hit.matched), hit.excerpt] for rank, hit in ranked]
+        print_table([["rank", "document", "score", "matched", "excerpt"], *rows], as_csv)
+    else:
+        for rank, hit in ranked:
+            print(f"\n{rank}. {hit.name}  ({hit.score:.2f}; {', '.join(hit.matched)})\n   {hit.excerpt}")
+    if not found.hits:
+        show("No document matches.")
 
 
 def search(
@@ -22,50 +52,41 @@ def search(
         Literal["widened", "lemmas", "forms", "dual"],
         Option(help="BM25 on lemmas widened by near words, on lemmas, on word forms, or with IN-OUT vectors."),
     ] = "widened",
-    field: Annotated[str, Option(help="The text's key or column in JSON Lines and CSV.")] = "text",
-    format: Annotated[str | None, Option(help="The collection's format, as for a corpus.")] = None,
-    columns: Annotated[str, Option(help="The columns of files that name none, as in ref,word,lemma.")] = "",
-    encoding: Annotated[str, Option(help="The collection's encoding.")] = "utf-8",
-    model_encoding: Encoding = None,
     as_csv: Csv = False,
-    cache: Annotated[bool, Option(help="Keep the index in your cache folder, for the next search.")] = True,
+    field: Fields = None,
+    format: Format = None,
+    columns: Columns = "",
+    encoding: TextEncoding = "utf-8",
+    wrapped: Wrapped = None,
+    model_encoding: Encoding = None,
+    cache: Cache = True,
 ) -> None:
     """Search documents; with no collection, list alternative queries."""
-    from finvec.apps.collection import build_index, read_collection
-    from finvec.apps.index_cache import cache_folder, kept_index
     from finvec.apps.search import Searcher, alternatives, index_language
-    from finvec.config.messages import explained
-    from finvec.config.schema.reading import Reading
-    from finvec.io.sources import find_files
+    from finvec.apps.search_index import Index, build_index
+    from finvec.usage.collection import open_collection
 
     if len(arguments) > 2:
         raise FinvecError('put the query in quotes: finvec search MODEL COLLECTION "ruskea rahapussi"')
     vectors, query = load(model, encoding=model_encoding), arguments[-1]
     if len(arguments) == 1:
         queries = alternatives(vectors, query, top)
-        print_lookups(vectors, vectors.read(query))
+        for token in dict.fromkeys(vectors.tokenizer(query)):
+            if vectors.reader.word(token) != token:
+                print_note(f"'{token}' as {vectors.reader.word(token)}.")
+        _print_doubts(vectors, vectors.read(query))
         print_words(vectors, ["query", "cosine"], [[*each, each.count] for each in queries], as_csv)
         return
 
-    collection = find_files(arguments[:1], without=[cache_folder().parent])
-    collection.log_skipped()
-    files = collection.files
-    documents = "files" if len(files) > 1 or Path(arguments[0]).is_dir() else None
-    options = {"field": field, "format": format, "columns": columns, "encoding": encoding, "documents": documents}
-    with explained("finvec search"):
-        reading = Reading.model_validate(options)
+    collection = open_collection(
+        arguments[0], field=field or "text", format=format, columns=columns, encoding=encoding, wrapped=wrapped
+    )
     language = index_language(vectors, ranking)
-    if cache:
-        index = kept_index(files, reading, language, usual_workers())
-    else:
-        index = build_index(read_collection(files, reading), language, usual_workers())
 
+    def build() -> Index:
+        return build_index(collection.documents(), language, usual_workers())
+
+    index = collection.cached(Index, language, build) if cache else build()
     found = Searcher(vectors, index, ranking).search(query, top)
-    print_lookups(vectors, found.asked)
-    for word, near in found.near_words.items():
-        print(f"{word} → {', '.join(near)}")
-    for place, hit in enumerate(found.hits, 1):
-        print(f"\n{place}. {hit.name}  ({hit.score:.2f}; {', '.join(hit.matched)})")
-        print(f"   {hit.excerpt}")
-    if not found.hits:
-        print("No document matches.")
+    _print_doubts(vectors, found.asked)
+    _print_result(found, as_csv)
