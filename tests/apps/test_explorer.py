@@ -3,6 +3,7 @@
 import http.client
 import json
 import threading
+from functools import partial
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ from finvec.apps.explore.server import Explorer
 from finvec.cli.explore import explore
 from finvec.config.schema.tokens import TokenOptions
 from finvec.errors import FinvecError
+from finvec.usage.uses import open_concordance
 from finvec.vectors.card import Card
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords
@@ -24,6 +26,7 @@ COMPOUND = "lentokonesuihkuturbiinimoottoriapumekaanikkoaliupseerioppilas"
 WORDS = f"koira kissa hevonen auto juna helsinki tokio suomi japani jääkiekko {COMPOUND}".split()
 MAPPED = "koira kissa hevonen auto juna"
 PENALTY = np.linspace(0.1, 0.6, len(WORDS), dtype=np.float32)
+COUNTS = np.array([1200, 900, 800, 700, 600, 500, 400, 300, 200, 7, 3])
 PHONE, DESKTOP = {"width": 380, "height": 800}, {"width": 1200, "height": 800}
 
 expect.set_options(timeout=30_000)
@@ -46,18 +49,21 @@ def ranked(scores, without):
 
 
 @pytest.fixture(scope="module")
-def server():
-    """`plain` has words alone. `rich` has lemmas, n-grams and a hubness correction."""
+def server(tmp_path_factory):
+    """`plain` has words alone. `rich` has lemmas, counts, n-grams and a hubness correction."""
     rich = Vectors(
         WORDS,
         RICH,
         Card(tokens=TokenOptions(lemmas=True)),
+        counts=COUNTS,
         subwords=Subwords(3, 4, 50, random_matrix(50, 3)),
         penalty=PENALTY,
         read_forms=lambda: {"koirien": "koira", "kisssa": "kisssa"},
     )
+    news = tmp_path_factory.mktemp("news") / "news.csv"
+    news.write_text("date,text\n2024-05-01,Näin koiran. Kissa nukkui.\n<b>eilen,Koirat & kissat\n", encoding="utf-8")
     with Explorer(port=0) as server:
-        server.offer({"plain": Vectors(WORDS, PLAIN), "rich": rich})
+        server.offer({"plain": Vectors(WORDS, PLAIN), "rich": rich}, partial(open_concordance, paths=news, cache=False))
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -124,7 +130,7 @@ def test_reload_back_and_a_link_show_the_same_query(page, visit):
     expect(page.locator("#similar-lists td button")).to_have_text(near_koira)
     page.go_back()
     expect(page.locator("#models [value=rich]")).to_be_checked()
-    expect(column(page, "rich").locator("caption")).to_have_text("Nearest to koira")
+    expect(column(page, "rich").locator("caption")).to_have_text("Nearest to koira (1 200×)")
 
     page.uncheck("#models [value=plain]")
     page.uncheck("#models [value=rich]")
@@ -163,7 +169,7 @@ def test_a_slow_answer_never_replaces_a_newer_one(page, visit):
     expect(column(page, "plain").locator("caption")).to_have_text("Nearest to kissa")
     before = page.locator("body").inner_html()
     assert (
-        page.evaluate("openGate(), Promise.all(held).then(() => new Promise(setTimeout)).then(() => held.length)") == 2
+        page.evaluate("openGate(), Promise.all(held).then(() => new Promise(setTimeout)).then(() => held.length)") == 3
     )
     for part in ("#drawing", "#similar-lists [aria-label=plain]"):
         assert page.locator(part).inner_html() in before
@@ -212,10 +218,10 @@ def test_it_says_what_was_looked_up_and_heads_its_numbers(page, visit):
     visit(similar="koirien", analogy="helsinki + japani - suomii", model=["plain", "rich"], map=f"{MAPPED} tokkio")
     rich, cosine = column(page, "rich"), cosines(RICH, "koira")
     expect(rich.locator(".note")).to_have_text("'koirien' as koira.")
-    expect(rich.locator("th")).to_have_text(["word", "corrected", "cosine"])
+    expect(rich.locator("th")).to_have_text(["word", "corrected", "cosine", "count"])
     first = WORDS.index(ranked(cosine - PENALTY, "koira")[0])
     expect(rich.locator("tbody tr").first.locator("td")).to_have_text(
-        [WORDS[first], f"{cosine[first] - PENALTY[first]:.3f}", f"{cosine[first]:.3f}"]
+        [WORDS[first], f"{cosine[first] - PENALTY[first]:.3f}", f"{cosine[first]:.3f}", str(COUNTS[first])]
     )
     expect(column(page, "plain")).to_contain_text("'koirien' is not in the vocabulary.")
     expect(column(page, "rich", "analogy")).to_contain_text("built from n-grams")
@@ -223,7 +229,9 @@ def test_it_says_what_was_looked_up_and_heads_its_numbers(page, visit):
     column(page, "plain").get_by_role("button", name="koira").click()
     expect(column(page, "plain").locator("th")).to_have_text(["word", "cosine"])
     column(page, "plain", "analogy").get_by_role("button", name="suomi").click()
-    expect(page.locator("#analogy-lists caption")).to_have_text(["Nearest to helsinki + japani - suomi"] * 2)
+    expect(page.locator("#analogy-lists caption")).to_have_text(
+        ["Nearest to helsinki + japani - suomi", "Nearest to helsinki (500×) + japani (200×) - suomi (300×)"]
+    )
     page.locator("#map-note").get_by_role("button", name="tokio").click()
     expect(page.locator("#drawing .word")).to_have_text([*MAPPED.split(), "tokio"])
 
@@ -232,12 +240,12 @@ def test_choosing_a_word_brings_its_list_into_view_and_keeps_the_focus(page, vis
     visit(analogy="helsinki + japani - suomi")
     column(page, "rich", "analogy").get_by_role("button", name="kissa").click()
     rich = column(page, "rich")
-    expect(page.locator("#similar-lists caption")).to_have_text(["Nearest to kissa"] * 2)
+    expect(page.locator("#similar-lists caption")).to_contain_text(["Nearest to kissa"] * 2)
     expect(rich.locator("table")).to_be_in_viewport(ratio=1)
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     nearest = ranked(cosines(RICH, "kissa") - PENALTY, "kissa")[0]
-    expect(rich.locator("caption")).to_have_text(f"Nearest to {nearest}")
+    expect(rich.locator("caption")).to_contain_text(f"Nearest to {nearest}")
     page.keyboard.press("Tab")
     expect(rich.locator("td button").first).to_be_focused()
 
@@ -277,6 +285,85 @@ def test_on_a_phone_labels_are_legible_and_the_map_zooms(page, visit):
     expect(page.locator("#map input")).to_have_value("koira kissa hevonen auto")
 
 
+def test_remove_word_reached_by_keyboard_removes_the_chosen_word(page, visit):
+    visit(map=MAPPED)
+    label(page, "koira").press("Tab")
+    page.keyboard.press("Tab")
+    for _ in ("kissa", "koira", "the frame", "the button"):
+        page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#map input")).to_have_value("koira kissa auto juna")
+
+
+def test_a_double_click_on_a_neighbour_goes_one_step(page, visit):
+    visit(similar="koira", model="plain")
+    nearest = ranked(cosines(PLAIN, "koira"), "koira")[0]
+    column(page, "plain").locator("td button").first.hover()
+    for clicks in (1, 2):
+        page.mouse.down(click_count=clicks)
+        page.mouse.up(click_count=clicks)
+        expect(column(page, "plain").locator("caption")).to_have_text(f"Nearest to {nearest}")
+    expect(page.locator("#similar input")).to_have_value(nearest)
+
+
+def test_a_word_left_off_the_map_is_the_first_note_and_zooming_heads_for_words(page, visit):
+    visit(map="Koira Kissa Hevonen Auto puuttuu", zoom=4)
+    expect(page.locator("#map-note .note")).to_have_text(
+        ["'puuttuu' is not in the vocabulary. It is left off the map."]
+    )
+    frame = page.locator("#frame").bounding_box()
+    assert any(is_inside(dot.bounding_box(), frame) for dot in page.locator("#drawing circle").all())
+    label(page, "Auto").focus()
+    page.click("#zoom-in")
+    expect(page.locator("#zoom-in")).to_be_disabled()
+    expect(label(page, "Auto")).to_have_class("word chosen")
+    assert is_inside(page.locator("#drawing circle").last.bounding_box(), page.locator("#frame").bounding_box())
+
+
+def test_a_bad_sum_is_explained_once(page, visit):
+    visit(analogy="helsinki+japani-suomi", model="plain")
+    expect(page.locator("#analogy-lists")).to_contain_text("put spaces around the minus")
+    page.get_by_role("button", name="japani - suomi").click()
+    expect(page.locator("#analogy-lists caption")).to_have_text("Nearest to helsinki + japani - suomi")
+    visit(analogy="2*koira")
+    expect(page.locator("#analogy-lists .note")).to_have_count(2)
+    expect(page.locator("#analogy-lists .note:visible")).to_have_count(1)
+    ask(page, "analogy", "koira + auto")
+    expect(page.locator("#analogy-lists table:visible")).to_have_count(2)
+
+
+def test_a_reload_keeps_the_place_on_the_page(page, visit):
+    visit(similar="koira", analogy="koira + auto", map=MAPPED)
+    page.wait_for_load_state("networkidle")
+    label(page, "juna").scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    page.reload()
+    expect(label(page, "juna")).to_be_in_viewport()
+    page.wait_for_load_state("networkidle")
+    assert page.evaluate("scrollY") == pytest.approx(place, abs=2)
+
+
+def test_the_axis_orders_words_between_the_poles_and_marks_a_rare_one(page, visit):
+    words = ["helsinki", "tokio", "jääkiekko"]
+    visit(poles="koira:kissa, auto:junna", axis=" ".join(words), model=["plain", "rich"])
+    column(page, "plain", "axis").get_by_role("button", name="juna").click()
+    expect(page.locator("[name=poles]")).to_have_value("koira:kissa, auto:juna")
+    toward = sum(sign * cosines(RICH, word) for sign, word in zip([-1, 1, -1, 1], ["koira", "kissa", "auto", "juna"]))
+    rich = column(page, "rich", "axis")
+    expect(rich.locator("td button")).to_have_text([word for word in ranked(toward, None) if word in words])
+    expect(rich.locator(".note")).to_contain_text("Too rare to trust")
+    expect(rich.locator("circle[fill=white]")).to_have_count(1)
+
+
+def test_a_collection_shows_the_sentences_of_the_chosen_word(page, visit):
+    visit(similar="koira")
+    expect(page.locator("#uses mark")).to_have_count(2)
+    expect(page.locator("#uses li", has_text="Näin koiran.")).to_contain_text("2024-05-01")
+    expect(page.locator("#uses li", has_text="Koirat & kissat")).to_contain_text("<b>eilen")
+    column(page, "plain").get_by_role("button", name="tokio").click()
+    expect(page.locator("#uses")).to_contain_text("does not occur in the collection")
+
+
 def get(server, path, host="localhost", **query):
     connection = http.client.HTTPConnection(*server.server_address)
     connection.request("GET", f"{path}?{urlencode(query)}", headers={"Host": host})
@@ -298,6 +385,8 @@ def test_the_server_answers_this_machine_alone(server):
         ("/analogy", {"text": " + ".join(["koira"] * 101)}, "limit is 100"),
         ("/analogy", {"text": "koira - koira"}, "cancel out"),
         ("/analogy", {"text": "2*koira"}, "no brackets or factors"),
+        ("/axis", {"text": "koira", "poles": "auto juna"}, "expected two poles"),
+        ("/axis", {"text": "koira"}, "Give both"),
         ("/map", {"text": " ".join(["koira"] * 101)}, "limit is 100"),
         ("/map", {"text": "koira Koira koirien"}, "3 different words"),
         ("/map", {"text": MAPPED, "width": "99999"}, "5000 pixels"),

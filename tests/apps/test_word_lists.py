@@ -173,3 +173,9 @@ def test_a_word_stays_text_in_a_spreadsheet(tmp_path):
 def test_csv_is_one_table(command, columns):
     table = table_of(command[0], LEMMA_MODEL, *command[1:])
     assert list(table) == columns and len(table) and table.notna().all(axis=None)
+
+
+def test_a_model_gives_the_uses_of_a_word(tmp_path):
+    (tmp_path / "a.csv").write_text("date,body\n2020,Näin koiran. Juna meni.\n", encoding="utf-8")
+    table = load(LEMMA_MODEL).uses(tmp_path / "a.csv", "koira", field="body", cache=False)
+    assert table[["sentence", "form", "date"]].to_numpy().tolist() == [["Näin koiran.", "koiran", "2020"]]

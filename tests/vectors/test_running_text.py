@@ -76,7 +76,7 @@ def test_a_file_keeps_the_compounds_and_phrases_that_it_has():
 
 def test_ready_made_tokens_are_looked_up_as_they_are():
     model = one_hot(["C++", "koira_N", "."], tokens=TokenOptions(tokenized=True))
-    assert [model.lookup(word).how for word in model.words] == ["exact"] * 3
+    assert [model.lookup(word).how for word in model.words] == ["exact"] * 3 and "c++" not in model
     np.testing.assert_allclose(model.embed("C++ .", "plain"), [0.5**0.5, 0, 0.5**0.5])
 
 

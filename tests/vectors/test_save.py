@@ -31,7 +31,7 @@ def test_a_saved_model_answers_as_the_original_whose_folder_is_gone(tmp_path, in
     saved, original = load(tmp_path / "deep/new"), load(LEMMA_MODEL)
     assert saved.card == original.card and saved.read_forms() == original.read_forms()
     for word in ("koira", "kissat", "pikajuna"):
-        assert saved.similar(word) == original.similar(word)
+        assert saved.similar(word, warn=False) == original.similar(word, warn=False)
 
 
 def test_saving_goes_over_no_other_work_unasked(tmp_path, small):

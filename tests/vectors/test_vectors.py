@@ -53,7 +53,7 @@ def test_a_model_folder_never_unpickles(word_model, tmp_path):
 def test_stored_models_of_every_format_still_open(folder):
     model = load(folder)
     for word, expected in json.loads((folder / "expected.json").read_bytes()).items():
-        assert dict(model.similar(word, 3)) == pytest.approx(expected, abs=1e-5)
+        assert dict(model.similar(word, 3, warn=False)) == pytest.approx(expected, abs=1e-5)
 
 
 def test_similar_and_analogy_side_by_side(word_model, subword_model):

@@ -1,1 +1,1 @@
-"""What a trained model is used for."""
+"""Applications of a trained model: search, spelling, translation, word lists, exports and the explorer."""

@@ -36,6 +36,8 @@ def fit_rotation(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 class Precision(NamedTuple):
+    """How often a translation is among the first 1, 5 and 10 answers."""
+
     at: dict[int, Estimate]
     asked: int
     """Held-out source words that both models can answer."""
@@ -46,6 +48,8 @@ class Precision(NamedTuple):
 
 @dataclass
 class Translator:
+    """Maps the source model's vectors onto the target's, by a rotation that is fitted to `pairs` of translations."""
+
     source: Vectors
     target: Vectors
     pairs: Pairs

@@ -13,7 +13,7 @@ MOST_CANDIDATES = 2000
 COSINE, FREQUENCY = 2.0, 0.1
 """A candidate scores  COSINE cos + FREQUENCY log(count) - edits."""
 DOTS = 0.25
-"""What typing a for ä, o for ö or the wrong case counts as, in edits."""
+"""The cost, in edits, of typing a for ä, o for ö or the wrong case."""
 
 
 @dataclass(frozen=True)

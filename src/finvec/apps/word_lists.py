@@ -21,7 +21,7 @@ def read_word_file(path: Path) -> list[str]:
     first = 0 if sheet.spaced else next((at for at, width in enumerate(widths) if width > 1), 0)
     headings = [cell.lower() for cell in rows[first].cells] if rows else []
     columns = [at for at, heading in enumerate(headings) if heading in WORD_HEADINGS]
-    if len(columns) == 1 and len(rows) > 1:
+    if len(columns) == 1 and (len(rows) > 1 or "word" in headings):
         if headings[columns[0]] != "word" and max(widths) == 1:
             log.warning("%s: '%s' is taken as the list's heading", path, headings[columns[0]])
         is_one_column = sheet.spaced and widths[0] == 1

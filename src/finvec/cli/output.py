@@ -1,4 +1,4 @@
-"""What the commands print: tables, and notes on the words that were asked for."""
+"""The commands' output: tables, figures' files, and notes on the words that were asked for."""
 
 from __future__ import annotations
 

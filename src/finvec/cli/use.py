@@ -13,6 +13,7 @@ from finvec.cli.models import Encoding, Force, Model, Top, WordFile
 from finvec.cli.neighbours import analogy, similar
 from finvec.cli.output import Csv, print_lookups, print_note, print_table, print_words
 from finvec.cli.search import search
+from finvec.cli.uses import uses
 from finvec.errors import FinvecError
 
 HELD_OUT_EVERY = 5
@@ -100,4 +101,4 @@ def translate(
         )
 
 
-COMMANDS = (similar, analogy, axis, search, spell, export, explore, translate, drift)
+COMMANDS = (similar, analogy, axis, uses, search, spell, export, explore, translate, drift)

@@ -18,6 +18,8 @@ _NOT_IN_A_WORD = re.compile(r"[\s()\[\]{}*×·⋅/÷^=,;—]")
 
 
 class Term(NamedTuple):
+    """A word of a sum, with 1 if it is added and -1 if it is subtracted."""
+
     sign: int
     word: str
 

@@ -1,1 +1,1 @@
-"""The one type that every trainer and reference file ends as, and its files."""
+"""The model that every trainer and file of vectors ends as: its look-up, queries, post-processing and files."""

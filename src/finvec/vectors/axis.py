@@ -8,12 +8,14 @@ other pairs of the same kind would move it. It comes from the jackknife, which r
 time, and from Student's t. A bootstrap's percentiles are far too narrow for the handful of pairs that people have.
 """
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from finvec.errors import FinvecError
+from finvec.vectors.embed import as_strings
 from finvec.vectors.geometry import ROUNDING, unit
 
 CONFIDENCE = 0.95
@@ -23,6 +25,21 @@ class AxisScores(NamedTuple):
     score: np.ndarray
     low: np.ndarray
     high: np.ndarray
+
+
+def distinct_pairs(poles: Iterable[Sequence[str]], spelling: Callable[[str], str]) -> list[tuple[str, str]]:
+    """Check a user's poles. Pairs that the model spells alike count once, since a repeat would narrow the interval."""
+    pairs = {}
+    for pair in poles:
+        if isinstance(pair, str) or len(pair) != 2:
+            raise FinvecError(f"poles are pairs of words, as in [('mies', 'nainen')]. Found {pair!r:.60}.")
+        first, second = as_strings(pair, "a pair of poles")
+        if spelling(first) == spelling(second):
+            raise FinvecError(f"the poles '{first}' and '{second}' are one word to the model")
+        pairs[spelling(first), spelling(second)] = first, second
+    if not pairs:
+        raise FinvecError("give at least one pair of poles")
+    return list(pairs.values())
 
 
 def axis_scores(firsts: np.ndarray, seconds: np.ndarray, words: np.ndarray) -> AxisScores:

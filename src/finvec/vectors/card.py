@@ -1,4 +1,4 @@
-"""What `model.json` says of a model."""
+"""The model card: a model's name, settings and sources, as `model.json` stores them."""
 
 from pydantic import BaseModel, ConfigDict
 
@@ -32,7 +32,7 @@ class ScoredOver(BaseModel):
 
 
 class Card(BaseModel):
-    """Vectors from elsewhere have little more than a name."""
+    """A model's description. For vectors from elsewhere it has little more than a name."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 

@@ -19,7 +19,7 @@ How = Literal["exact", "case", "lemma", "ngrams", "unknown"]
 TOO_RARE = 50
 """Under this count, models of two halves of a corpus share few of a word's neighbours. docs/models.md has the curve."""
 SEARCHES_BEFORE_INDEX = 12
-"""So many words are found by searching the list, which is quicker than indexing a million words for one query."""
+"""The first few words are found by searching the list, which is quicker than indexing a million words for one query."""
 MOST_EDITS, CLOSE_SPELLINGS = 3, 5
 """How far a close spelling may be from the word, and how many are offered."""
 MOST_NAMED = 20
@@ -43,7 +43,7 @@ def _without_dots(text: str) -> str:
 
 @dataclass(frozen=True)
 class Lookup:
-    """What a model made of a word. As a string, it is the sentence that commands print."""
+    """The result of looking up a typed word. As a string, it is the sentence that commands print."""
 
     asked: str
     word: str
@@ -70,11 +70,16 @@ class Lookup:
 
     @property
     def hint(self) -> str:
-        """What may help with a word that is not in the vocabulary, as the end of a message."""
+        """Advice on a word that is not in the vocabulary, as the end of a message."""
         hint = " It is several words, and the model has no such phrase." if is_several_words(self.word) else ""
         if self.close:
             hint += f" Close spellings: {', '.join(self.close)}."
         return hint
+
+    @property
+    def may_be_difference(self) -> bool:
+        """Whether a term of a sum, such as japani-suomi, is no word of the model's and may be a subtraction."""
+        return self.row is None and ("-" in self.asked or "–" in self.asked)
 
     @property
     def is_rare(self) -> bool:
@@ -94,7 +99,7 @@ class Lookup:
 
     @property
     def notes(self) -> list[str]:
-        """All that there is to tell the user: nothing, for a common word that is in the vocabulary as typed."""
+        """The sentences for the user. A common word that is in the vocabulary as typed has none."""
         return self.cautions if self.how == "exact" else [str(self), *self.cautions]
 
 
@@ -249,7 +254,7 @@ class Lexicon:
     def in_model_case(self, word: str, keep_capitals: bool = True) -> str:
         """The word as it is, if its case can be taken as meant and the model has it, or else its commonest casing."""
         options = self.about.tokens
-        if options and options.case == "lower":
+        if options and (options.case == "lower" or options.tokenized):
             return word
         case_is_meant = options is not None or self.is_alphabetical or (keep_capitals and word != word.lower())
         if case_is_meant and self.row(word) is not None:

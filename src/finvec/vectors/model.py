@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
 FEWEST_MAPPED = 3
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 class WordMap(NamedTuple):
@@ -117,7 +119,7 @@ class Vectors(StoredVectors):
         return self._row_and_vector(self.lexicon.resolve(word, keep_capitals=False))
 
     def lookup(self, word: str, suggest: bool = True) -> Lookup:
-        """What a query for `word` is answered with, and how that was found. `suggest` finds close spellings."""
+        """The model's word for a typed query, and how it was found. With `suggest`, an absent one gets spellings."""
         found = self.lexicon.resolve(word)
         row, vector = self._row_and_vector(found)
         if row is None:
@@ -227,7 +229,7 @@ class Vectors(StoredVectors):
     def _check_term(self, word: str) -> None:
         """Refuse what looks like one word of a sum, but may well be arithmetic."""
         found = self.lexicon.resolve(word)
-        if found.row is None and ("-" in word or "–" in word):
+        if found.may_be_difference:
             raise UnknownWordError(
                 f"{self.name or 'The model'} does not know '{word}'. To subtract, put spaces around the minus."
             )
@@ -251,9 +253,9 @@ class Vectors(StoredVectors):
         """
         import pandas as pd
 
-        from finvec.vectors.axis import axis_scores
+        from finvec.vectors.axis import axis_scores, distinct_pairs
 
-        pairs = self._pole_pairs(poles)
+        pairs = distinct_pairs(poles, lambda word: self.lexicon.resolve(word).word)
         words = [words] if isinstance(words, str) else as_strings(words, "words")
         found = [self._row_and_vector(self.lexicon.resolve(word)) for word in words]
         unknown = np.full(self.matrix.shape[1], np.nan)
@@ -268,23 +270,8 @@ class Vectors(StoredVectors):
                 warnings.warn(note, stacklevel=2)
         return table
 
-    def _pole_pairs(self, poles: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
-        """Each pair once, since a repeated one would narrow the interval."""
-        pairs = {}
-        for pair in poles:
-            if isinstance(pair, str) or len(pair) != 2:
-                raise FinvecError(f"poles are pairs of words, as in [('mies', 'nainen')]. Found {pair!r:.60}.")
-            first, second = as_strings(pair, "a pair of poles")
-            spellings = self.lexicon.resolve(first).word, self.lexicon.resolve(second).word
-            if spellings[0] == spellings[1]:
-                raise FinvecError(f"the poles '{first}' and '{second}' are one word to the model")
-            pairs[spellings] = first, second
-        if not pairs:
-            raise FinvecError("give at least one pair of poles")
-        return list(pairs.values())
-
     def list_notes(self, words: Iterable[str]) -> list[str]:
-        """What to tell the user of a list of words, which may be long: a sentence for each kind of doubt."""
+        """Notes on a list of words, which may be long: a sentence for each kind of doubt."""
         return notes_on_list([self.lookup(word, suggest=False) for word in dict.fromkeys(words)])
 
     def embed(self, texts: str | Iterable[str], weighting: Weighting = "frequency") -> np.ndarray:
@@ -306,6 +293,17 @@ class Vectors(StoredVectors):
         listed = [texts] if isinstance(texts, str) else as_strings(texts, "texts")
         means = mean_vectors(listed, self.reader, weighted_vector, self.matrix.shape[1])
         return means[0] if isinstance(texts, str) else means
+
+    def uses(self, collection: Paths, word: str, near: str | None = None, **options: Any) -> "pd.DataFrame":
+        """A row for each occurrence of a word in files of text, with its sentence and its sense: see docs/uses.md.
+
+        `options` say how the files are read, as the keys of a corpus do: `field="body"`, for example.
+        """
+        from finvec.parallel import safe_workers
+        from finvec.usage.uses import find_uses, open_concordance  # the one import from a later stage
+
+        text = open_concordance(self, collection, workers=safe_workers(), **options)
+        return find_uses(self, text, word, near).frame()
 
     def to_gensim(self, forms: bool = True) -> "KeyedVectors":
         """A copy of the vectors for gensim.

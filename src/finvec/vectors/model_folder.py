@@ -29,18 +29,18 @@ ArrayName = Literal["vectors", "norms", "counts", "context", "ngrams", "buckets"
 
 @dataclass(eq=False, repr=False)
 class StoredVectors:
-    """What a model's folder holds. `model.Vectors` adds the questions that can be asked of it."""
+    """A model's words and arrays, as its folder holds them. `model.Vectors` adds the queries."""
 
     words: list[str]
     matrix: np.ndarray
     about: Card = field(default_factory=Card)
-    """What `model.json` says of the model."""
+    """The model card, from `model.json`."""
     counts: np.ndarray | None = None
     context: np.ndarray | None = None
     """The output vectors, where the method has them."""
     subwords: Subwords | None = None
     mean: np.ndarray | None = None
-    """What centring subtracted from each unit vector."""
+    """The vector that centring subtracted from each unit vector."""
     penalty: np.ndarray | None = None
     """The correction for hubness and rarity: what is taken off each candidate's cosine."""
     read_forms: Callable[[], dict[str, str]] = dict
@@ -88,7 +88,7 @@ class _NgramSizes(BaseModel):
 
 
 class _Contents(BaseModel):
-    """What `model.json` says of the other files in the folder."""
+    """The part of `model.json` that lists the folder's other files."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -189,13 +189,6 @@ def _check_sizes(folder: Path, words: list[str], arrays: dict[ArrayName, np.ndar
     for kind, size in sizes.items():
         if size != expected:
             raise FinvecError(f"{folder}: damaged: it has {size:,} {kind}, where {CARD} says {expected:,}")
-
-
-def load(folder: Path, in_memory: bool = False) -> Any:
-    """To be removed: use `Vectors.load`."""
-    from finvec.vectors.model import Vectors
-
-    return Vectors.load(folder, in_memory)
 
 
 def read(folder: Path, kind: type[Model], in_memory: bool) -> Model:

@@ -8,7 +8,7 @@ import numpy as np
 from finvec.parallel import in_blocks
 
 END_OF_LINE = "</s>"
-"""fastText's stand-in for a line break. It is no word, and has no n-grams."""
+"""fastText's token for a line break. It is no word, and has no n-grams."""
 FNV_OFFSET, FNV_PRIME = 2166136261, 16777619
 """The constants of the 32-bit hash FNV-1a."""
 

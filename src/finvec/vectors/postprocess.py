@@ -14,7 +14,9 @@ from finvec.vectors.ranking import best
 from finvec.vectors.spelling import with_spelling
 
 NEIGHBOURHOOD = 10
+"""The nearest words over which a word's hubness is measured."""
 REDUCED_AT_A_TIME = 10_000
+"""Rows."""
 WELL_ATTESTED = 200
 """The count from which `rarity` takes nothing off."""
 
@@ -100,7 +102,7 @@ def _card(parts: Sequence[Card], options: Postprocessing) -> Card:
 
 
 def _penalty(vectors: Vectors, options: Postprocessing) -> np.ndarray:
-    """What is taken off each candidate's cosine."""
+    """The correction for hubness and rarity, which is taken off each candidate's cosine."""
     penalty = np.zeros(vectors.offered, np.float32)
     if options.hubness:
         penalty += options.hubness * _hub_scores(vectors)

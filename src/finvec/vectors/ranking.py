@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 SAMPLED_PER_PLACE, WIDEST_STRIDE = 200, 64
-"""How `best` samples the scores: so many for each place in the list, but at least one in so many."""
+"""`best` samples 200 scores for each place in the list, and at least every 64th."""
 
 
 class ScoredWord(NamedTuple):

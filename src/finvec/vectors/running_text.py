@@ -37,7 +37,7 @@ class TextReader:
         return words
 
     def word(self, token: str) -> str:
-        """What the corpus made of one of the tokenizer's tokens."""
+        """The corpus's word for one of the tokenizer's tokens, as voida for voi."""
         if token not in self._words:
             self._words[token] = self._read_token(token)
         return self._words[token]

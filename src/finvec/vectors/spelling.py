@@ -18,7 +18,7 @@ from finvec.vectors.ngrams import Subwords, ngram_buckets
 SHORTEST, LONGEST = 3, 8
 """Letters in an affix."""
 BUCKETS = 2**31 - 1
-"""So many that another n-gram hardly ever has the hash of an affix. Only the affixes' buckets are stored."""
+"""Enough that another n-gram hardly ever has the hash of an affix. Only the affixes' buckets are stored."""
 
 
 def _affixes(word: str) -> list[str]:

@@ -1,18 +1,24 @@
-"""The answers to the page's three questions. Each is sent as JSON, under the names of its fields."""
+"""The answers to the page's questions. Each is sent as JSON, under the names of its fields."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from finvec.apps.word_lists import parse_poles
 from finvec.config.sums import Term, parse_sum
 from finvec.errors import FinvecError
 from finvec.report.figures.labels import place_labels
-from finvec.vectors.lookup import Lookup
-from finvec.vectors.model import FEWEST_MAPPED, Neighbour, Vectors
+from finvec.usage.lemmatized import Lemmatized
+from finvec.usage.senses import FEWEST_GROUPED
+from finvec.usage.uses import CAVEAT, Example, find_uses
+from finvec.vectors.lookup import Lookup, notes_on_list
+from finvec.vectors.model import FEWEST_MAPPED, Vectors
+from finvec.vectors.ranking import Neighbour
 
 MOST_WORDS = 100
-"""In a sum or a map."""
+"""In a sum, a map or an axis."""
 
 # The map's measures, in pixels.
 MARGIN = 30
@@ -21,29 +27,49 @@ POINT_GAP = 6
 
 
 @dataclass(frozen=True)
-class Note:
-    """What a model made of a word that it does not have just as it was typed."""
+class Remark:
+    """A sentence on what a model made of the words. The page offers each of `close` in the place of `asked`."""
 
-    asked: str
     sentence: str
-    close: tuple[str, ...]
+    asked: str = ""
+    close: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Row:
+class NeighbourRow:
     word: str
     cosine: float
     corrected: float | None
     """The score that orders the list, if the model is corrected for hubness."""
+    count: int | None
 
 
 @dataclass(frozen=True)
 class ListAnswer:
     terms: list[Term]
-    notes: list[Note]
+    notes: list[Remark]
     looked_up: list[Term] = field(default_factory=list)
     """`terms` as the model writes them."""
-    rows: list[Row] = field(default_factory=list)
+    counts: list[int | None] = field(default_factory=list)
+    """How often each term occurred."""
+    rows: list[NeighbourRow] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class AxisRow:
+    word: str
+    score: float
+    interval: tuple[float, float] | None
+    count: int | None
+    is_hollow: bool
+    """Whether the word is too rare to trust, or built from n-grams."""
+
+
+@dataclass(frozen=True)
+class AxisAnswer:
+    notes: list[Remark]
+    poles: list[tuple[str, str]]
+    rows: list[AxisRow] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -58,10 +84,25 @@ class MapPoint:
 
 @dataclass(frozen=True)
 class MapAnswer:
-    notes: list[Note]
+    notes: list[Remark]
     points: list[MapPoint] = field(default_factory=list)
     variance: list[float] = field(default_factory=list)
     error: str | None = None
+
+
+@dataclass(frozen=True)
+class SenseGroup:
+    words: list[str]
+    count: int
+    sentences: list[Example]
+
+
+@dataclass(frozen=True)
+class UsesAnswer:
+    word: str
+    count: int
+    senses: list[SenseGroup]
+    caveat: str
 
 
 def similar(vectors: Vectors, text: str) -> ListAnswer:
@@ -71,13 +112,35 @@ def similar(vectors: Vectors, text: str) -> ListAnswer:
 
 def analogy(vectors: Vectors, text: str) -> ListAnswer:
     """The words nearest to a sum."""
-    return _list_answer(vectors, parse_sum(text), lambda: vectors.analogy(text, warn=False))
+    terms = parse_sum(text)
+    lookups = _look_up(vectors, [term.word for term in terms])
+    unspaced = [found for found in lookups.values() if found.may_be_difference]
+    if unspaced:
+        return ListAnswer(terms, [_advice_on_minus(vectors, found) for found in unspaced])
+    return _list_answer(vectors, terms, lambda: vectors.analogy(text, warn=False))
+
+
+def axis(vectors: Vectors, poles: str, words: Sequence[str]) -> AxisAnswer:
+    """The known `words` between the poles, the highest score first."""
+    pairs = parse_poles(poles)
+    if not pairs or not words:
+        raise FinvecError("Give both pairs of poles and words to place.")
+    pole_lookups = _look_up(vectors, [word for pair in pairs for word in pair]).values()
+    lookups = _look_up(vectors, words)
+    if any(found.how == "unknown" for found in pole_lookups):
+        return AxisAnswer([_remark(found) for found in pole_lookups if found.how == "unknown"], pairs)
+    table = vectors.axis(pairs, list(lookups), warn=False).dropna(subset="score").sort_values("score", ascending=False)
+    rows = []
+    for word, score, low, high, _ in table.itertuples(index=False):
+        found, interval = lookups[word], None if math.isnan(low) else (low, high)
+        rows.append(AxisRow(word, score, interval, found.count, found.is_rare or found.row is None))
+    return AxisAnswer(_remarks_on_list([*pole_lookups, *lookups.values()], "the axis"), pairs, rows)
 
 
 def word_map(vectors: Vectors, words: Sequence[str], width: int, height: int) -> MapAnswer:
     """The known `words` and their labels, laid out on an area of this size."""
     lookups = _look_up(vectors, words)
-    notes = _notes(lookups.values())
+    notes = _remarks_on_list(lookups.values(), "the map")
     if len({found.word for found in lookups.values() if found.how != "unknown"}) < FEWEST_MAPPED:
         return MapAnswer(notes, error=f"A map needs at least {FEWEST_MAPPED} different words that the model knows.")
     known, components, variance = vectors.word_map(words)
@@ -95,14 +158,26 @@ def word_map(vectors: Vectors, words: Sequence[str], width: int, height: int) ->
     return MapAnswer(notes, points, variance.tolist())
 
 
+def uses(vectors: Vectors, collection: Lemmatized, word: str) -> UsesAnswer:
+    """The word's senses in the collection, each with its most typical sentences."""
+    found = find_uses(vectors, collection, word)
+    senses = [SenseGroup(sense.words, sense.count, found.typical(sense.number)) for sense in found.senses]
+    caveat = CAVEAT if found.count >= FEWEST_GROUPED else "These are too few to group."
+    return UsesAnswer(found.word, found.count, senses, caveat)
+
+
 def _list_answer(vectors: Vectors, terms: list[Term], search: Callable[[], list[Neighbour]]) -> ListAnswer:
     lookups = _look_up(vectors, [term.word for term in terms])
-    notes = _notes(lookups.values())
+    notes = _remarks(lookups.values())
     if any(found.how == "unknown" for found in lookups.values()):
         return ListAnswer(terms, notes)
-    corrected = vectors.penalty is not None
-    rows = [Row(near.word, vectors.cosine(near), near.score if corrected else None) for near in search()]
-    return ListAnswer(terms, notes, [Term(sign, lookups[word].word) for sign, word in terms], rows)
+    is_corrected = vectors.penalty is not None
+    rows = [
+        NeighbourRow(near.word, vectors.cosine(near), near.score if is_corrected else None, near.count)
+        for near in search()
+    ]
+    looked_up = [Term(sign, lookups[word].word) for sign, word in terms]
+    return ListAnswer(terms, notes, looked_up, [lookups[word].count for _, word in terms], rows)
 
 
 def _look_up(vectors: Vectors, words: Sequence[str]) -> dict[str, Lookup]:
@@ -111,9 +186,35 @@ def _look_up(vectors: Vectors, words: Sequence[str]) -> dict[str, Lookup]:
     return {word: vectors.lookup(word) for word in dict.fromkeys(words)}
 
 
-def _notes(lookups: Iterable[Lookup]) -> list[Note]:
-    """The sentences that the commands print. Close spellings are kept apart, since the page makes buttons of them."""
-    return [Note(found.asked, str(replace(found, close=())), found.close) for found in lookups if found.how != "exact"]
+def _remark(found: Lookup, ending: str = "") -> Remark:
+    """The sentence that the commands print. Close spellings are kept apart, since the page makes buttons of them."""
+    return Remark(str(replace(found, close=())) + ending, found.asked, found.close)
+
+
+def _remarks(lookups: Iterable[Lookup]) -> list[Remark]:
+    """All that there is to say of the few words of a query."""
+    remarks = []
+    for found in lookups:
+        if found.how != "exact":
+            remarks.append(_remark(found))
+        remarks += map(Remark, found.cautions)
+    return remarks
+
+
+def _remarks_on_list(lookups: Collection[Lookup], drawing: str) -> list[Remark]:
+    """The words that are left off `drawing` come first, and nothing is said of case."""
+    left_off = [_remark(found, f" It is left off {drawing}.") for found in lookups if found.how == "unknown"]
+    built = [_remark(found) for found in lookups if found.how == "ngrams"]
+    others = notes_on_list([found for found in lookups if found.row is not None])
+    return [*left_off, *built, *map(Remark, others)]
+
+
+def _advice_on_minus(vectors: Vectors, found: Lookup) -> Remark:
+    """Close spellings of the whole term are offered only if it is not made of the model's words."""
+    parts = found.asked.replace("–", "-").split("-")
+    close = () if all(part in vectors for part in parts) else found.close
+    sentence = f"'{found.asked}' is not in the vocabulary. To subtract, put spaces around the minus."
+    return Remark(sentence, found.asked, (" - ".join(parts), *close))
 
 
 def _label(found: Lookup) -> str:

@@ -27,7 +27,7 @@ FASTTEXT_HEADER = struct.Struct("<4si12id3i2q")
 """Magic and version; dim, ws, epoch, minCount, neg, wordNgrams, loss, model, bucket, minn, maxn, lrUpdateRate and t;
 entries, words and labels; tokens and pruned n-grams."""
 FASTTEXT_ENTRY = struct.Struct("<qb")
-"""What follows each word: its count, and whether it is a label."""
+"""The fields after each word: its count, and whether it is a label."""
 FASTTEXT_MATRIX = struct.Struct("<?2q")
 """Whether the matrix is quantized; its rows and columns."""
 _OLD_HEADER = struct.Struct("<8i")

@@ -23,7 +23,7 @@ FLORET_ADVICE = (
 
 
 def encoding_advice(encoding: str) -> str:
-    """What to do with a file that seems to be in `encoding`. A model's `init` has no setting for that."""
+    """The way to read a file that seems to be in `encoding`. A model's `init` has no setting for that."""
     return (
         f"Set `encoding` on the reference, or --encoding {encoding}. "
         f"For `init`, use a copy in UTF-8: finvec export FILE copy.vec --encoding {encoding}"
@@ -31,7 +31,7 @@ def encoding_advice(encoding: str) -> str:
 
 
 class UnreadableError(Exception):
-    """What is wrong with a vectors file. The caller adds the file's name."""
+    """A fault in a vectors file. The caller adds the file's name."""
 
 
 def require_size(promised: int, available: int | None) -> None:

@@ -13,7 +13,7 @@ FILES = (
     *("config.cfg", "meta.json", "tokenizer"),
     *(f"vocab/{name}" for name in ("key2row", "lookups.bin", "strings.json", "vectors", "vectors.cfg")),
 )
-"""What spaCy writes into a pipeline's folder."""
+"""The files that spaCy writes into a pipeline's folder."""
 _BETWEEN_LETTERS = r"(?<=\w){}(?=\w)"
 
 

@@ -45,11 +45,11 @@ _NO_WORDS = {
     "its rows are numbered": re.compile(r'"?\d+"?[ \t].+'),
     "its words are in quotation marks": re.compile(r'".+"'),
 }
-"""What tables from pandas, R and the Embedding Projector have in the place of every word."""
+"""Patterns that stand where the word should, in tables from pandas, R and the Embedding Projector."""
 
 
 class FileShape(NamedTuple):
-    """What the first lines of a file tell of its size and format."""
+    """A file's size and format, as its first lines show them."""
 
     size: int | None
     """The number of words that the header gives, if there is a header."""

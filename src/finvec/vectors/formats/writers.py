@@ -33,7 +33,7 @@ FASTTEXT_DEFAULTS = {
 
 @dataclass
 class Entries:
-    """What an export lists: a model's words, and then any inflected forms with their lemmas' vectors."""
+    """The rows of an export: a model's words, and then any inflected forms with their lemmas' vectors."""
 
     vectors: Vectors
     forms: Mapping[str, int]

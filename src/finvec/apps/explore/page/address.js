@@ -1,12 +1,14 @@
 // The page's state, which is kept in its address and nowhere else:
-//   similar, analogy, map  the text of each question
+//   each of FIELDS         the text of that field
 //   models                 the names of the ticked models
 //   mapModel, zoom         the map's model and magnification
 //   moved                  a Map from a word to its label's [x, y] from its point, for labels placed by hand
-const QUESTIONS = ["similar", "analogy", "map"];
+const FIELDS = ["similar", "analogy", "poles", "axis", "map"];
+const LISTED_WORD = /([^\s,;]+)([\s,;]*)/g; // a word of a list, and what parts it from the next
 const ZOOMS = [1, 1.5, 2, 3, 4, 6];
 const modelBoxes = [...byId("models").querySelectorAll("input")];
 const modelNames = modelBoxes.map((box) => box.value);
+const listedWords = (text) => [...text.matchAll(LISTED_WORD)].map(([, word]) => word);
 
 function readAddress() {
   const address = new URLSearchParams(location.search);
@@ -17,7 +19,7 @@ function readAddress() {
     zoom: ZOOMS.find((zoom) => zoom === Number(address.get("zoom"))) ?? 1,
     moved: new Map(),
   };
-  for (const question of QUESTIONS) state[question] = (address.get(question) ?? "").trim();
+  for (const field of FIELDS) state[field] = (address.get(field) ?? "").trim();
   for (const label of address.getAll("label")) {
     const [word, x, y] = label.split(" ");
     const offset = [Number(x), Number(y)];
@@ -28,15 +30,15 @@ function readAddress() {
 
 function addressOf(state) {
   const address = new URLSearchParams();
-  for (const question of QUESTIONS) {
-    if (state[question]) address.set(question, state[question]);
+  for (const field of FIELDS) {
+    if (state[field]) address.set(field, state[field]);
   }
   // An empty name tells "none is ticked" from an address that does not say.
   for (const model of state.models.length ? state.models : [""]) address.append("model", model);
   address.set("map_model", state.mapModel);
   if (state.zoom !== 1) address.set("zoom", state.zoom);
   for (const [word, offset] of state.moved) {
-    if (mapWords(state.map).includes(word)) address.append("label", [word, ...offset].join(" "));
+    if (listedWords(state.map).includes(word)) address.append("label", [word, ...offset].join(" "));
   }
   return `?${address}`;
 }

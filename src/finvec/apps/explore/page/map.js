@@ -1,14 +1,16 @@
 // The word map: asking for it, and editing it.
-const MAP_WORD = /([^\s,;]+)([\s,;]*)/g; // a word, and what parts it from the next
 const MAP_HEIGHT = 440, NARROWEST_MAP = 200, KEY_STEP = 5;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const frame = byId("frame"), mapAsker = new Asker();
-let labels = [], chosenLabel = null;
+let labels = [];
+let chosenWord = null; // which stays chosen while the map is drawn again
+let drawnZoom = 1;
+let isTabbingBack = false;
 
-const mapWords = (text) => [...text.matchAll(MAP_WORD)].map(([, word]) => word);
+const chosenLabel = () => labels.find((label) => label.point.word === chosenWord);
 
 async function updateMap(state) {
-  const words = mapWords(state.map);
+  const words = listedWords(state.map);
   if (!words.length) {
     mapAsker.forget();
     showMap({});
@@ -27,7 +29,7 @@ function waitForMap() {
   if (drawing.contains(document.activeElement)) frame.focus({ preventScroll: true });
   drawing.replaceChildren();
   labels = [];
-  chooseLabel(null);
+  updateMapButtons();
   refill(byId("map-note"), element("small", {}, "Drawing…"));
 }
 
@@ -44,7 +46,24 @@ function showMap(answer, model, area) {
   }
   labels.forEach(makeEditable);
   placeLabels();
-  chooseLabel(null);
+  chooseLabel(chosenLabel());
+  const { zoom } = readAddress();
+  if (hasPoints && zoom > drawnZoom) centreOn(chosenLabel() ?? mostCrowdedLabel());
+  drawnZoom = zoom;
+}
+
+// The middle of a map is often empty. Of the points in or near the frame, this is the one that most needs the room.
+function mostCrowdedLabel() {
+  const middle = [frame.scrollLeft + frame.clientWidth / 2 - AXIS_ROOM, frame.scrollTop + frame.clientHeight / 2];
+  const distance = ([x, y], { point }) => Math.hypot(point.place[0] - x, point.place[1] - y);
+  const nearestFirst = labels.toSorted((one, other) => distance(middle, one) - distance(middle, other));
+  const near = nearestFirst.filter((label, at) => at === 0 || distance(middle, label) < frame.clientWidth);
+  const crowding = ({ point }) => labels.reduce((sum, other) => sum + 1 / (distance(point.place, other) + LINE_HEIGHT), 0);
+  return near.reduce((best, label) => (crowding(label) > crowding(best) ? label : best));
+}
+
+function centreOn({ point }) {
+  frame.scrollTo(point.place[0] + AXIS_ROOM - frame.clientWidth / 2, point.place[1] - frame.clientHeight / 2);
 }
 
 // Call `redraw`, and scroll so that the same part of the map is in the middle of the frame as before.
@@ -63,7 +82,7 @@ function placeLabels() {
 }
 
 function chooseLabel(label) {
-  chosenLabel = label;
+  chosenWord = label?.point.word ?? null;
   for (const each of labels) each.text.classList.toggle("chosen", each === label);
   updateMapButtons();
 }
@@ -76,14 +95,15 @@ function updateMapButtons() {
     "zoom-out": zoom > ZOOMS[0],
     save: labels.length > 0 && fieldOf("map").value.trim() === map,
     reset: moved.size > 0,
-    remove: chosenLabel !== null,
+    remove: Boolean(chosenLabel()),
   };
   for (const [id, isUsable] of Object.entries(usable)) byId(id).ariaDisabled = !isUsable;
+  byId("remove").textContent = chosenLabel() ? `Remove word: ${chosenWord}` : "Remove word";
 }
 
 // Edit one word of the field. The rest stays as it was typed, drawn or not.
 function replaceMapWord(word, replacement) {
-  const edited = fieldOf("map").value.replace(MAP_WORD, (whole, found, separator) => {
+  const edited = fieldOf("map").value.replace(LISTED_WORD, (whole, found, separator) => {
     if (found !== word) return whole;
     return replacement ? replacement + separator : "";
   });
@@ -111,7 +131,9 @@ function makeEditable(label) {
     updateMapButtons();
   };
   const listeners = {
-    focus: () => chooseLabel(label),
+    focus: () => {
+      if (!isTabbingBack || !chosenLabel()) chooseLabel(label);
+    },
     pointerdown: (event) => {
       if (event.button !== 0) return;
       grip = { x: label.x - pointer(event).x, y: label.y - pointer(event).y };
@@ -128,7 +150,11 @@ function makeEditable(label) {
       if (event.altKey || event.ctrlKey || event.metaKey) return; // Alt and an arrow is Back
       if (event.key in ARROWS) {
         event.preventDefault();
+        chooseLabel(label);
         moveTo(label.x + KEY_STEP * ARROWS[event.key][0], label.y + KEY_STEP * ARROWS[event.key][1]);
+      } else if (["Enter", " "].includes(event.key)) {
+        event.preventDefault();
+        chooseLabel(label);
       } else if (["Delete", "Backspace"].includes(event.key) && !event.repeat) {
         removeByKey(label);
       }
@@ -137,6 +163,10 @@ function makeEditable(label) {
   };
   for (const [name, listener] of Object.entries(listeners)) text.addEventListener(name, listener, { passive: false });
 }
+
+// The way back to the buttons leads over the earlier labels, which must not take the choice.
+addEventListener("keydown", ({ key, shiftKey }) => (isTabbingBack = key === "Tab" && shiftKey), true);
+addEventListener("keyup", () => (isTabbingBack = false), true);
 
 function zoomBy(steps) {
   go({ zoom: ZOOMS[ZOOMS.indexOf(readAddress().zoom) + steps] });
@@ -147,7 +177,7 @@ const MAP_ACTIONS = {
   "zoom-out": () => zoomBy(-1),
   save: () => saveDrawing(readAddress().mapModel),
   reset: () => go({ moved: new Map() }),
-  remove: () => replaceMapWord(chosenLabel.point.word, ""),
+  remove: () => replaceMapWord(chosenWord, ""),
 };
 for (const [id, action] of Object.entries(MAP_ACTIONS)) {
   byId(id).onclick = () => {

@@ -39,7 +39,13 @@ async function fetchAnswer(address, signal) {
   }
 }
 
-function wordButton(word, onclick) {
+const countText = (count) => count?.toLocaleString("fi") ?? ""; // 7 768, since a Finn reads 7,768 as a decimal
+
+// The second click of a double click would land on a word of the next answer, so it is passed over.
+function wordButton(word, choose) {
+  const onclick = ({ detail: clicks }) => {
+    if (clicks <= 1) choose();
+  };
   return element("button", { className: "choice", onclick }, word);
 }
 
