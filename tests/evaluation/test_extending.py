@@ -17,7 +17,7 @@ import pathlib, yaml
 from finvec.config.load import LoadedConfig, validate
 from finvec.pipeline.here import plan_here, run_here
 merged = yaml.safe_load(pathlib.Path("study.yaml").read_text())
-plan = plan_here(LoadedConfig(merged=merged, study=validate(merged, "study.yaml")), pathlib.Path.cwd())
+plan = plan_here(LoadedConfig(validate(merged, "study.yaml"), merged, files=[]), pathlib.Path.cwd())
 run_here(plan, plan.steps[plan.layout.report()], 1)
 """
 
@@ -30,7 +30,9 @@ def follow(heading, package):
     name = re.search(r"to `([A-Z]+)` in", section)[1]
     module.write_text(code, "utf-8")
     before = registry.read_text("utf-8")
-    registry.write_text(re.sub(rf"(?ms)^({name}\b.*?)^(?=[\]}}])", lambda found: found[1] + line, before, count=1), "utf-8")
+    registry.write_text(
+        re.sub(rf"(?ms)^({name}\b.*?)^(?=[\]}}])", lambda found: found[1] + line, before, count=1), "utf-8"
+    )
 
 
 def test_a_toy_task_and_metric_in_english_reach_a_finnish_report(tmp_path):

@@ -63,7 +63,7 @@ def _read(test: Test, files: Sequence[Path], columns: list[str]) -> None:
         texts, notes = read_labelled(file, columns)
         section = part if part and has_parts else POOLED
         by_part[section] += [Item(section, [text], [label], group=text.lower()) for text, label in texts]
-        test.notes += notes
+        test.notes += notes if columns or not test.known else []  # there is no doubt about how a known test is read
     test.training = by_part.pop("train")
     test.items = [item for items in by_part.values() for item in items]
     _check(test, files[0])
