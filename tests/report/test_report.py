@@ -59,10 +59,7 @@ def test_the_page_opens_with_the_date_the_corpus_and_the_finding():
     # 19 of 71 is 26.8%, and statsmodels gives its Wilson interval as 17.85 to 38.05.
     assert text_of(page, ".lead") == (
         "Tapaninaho's word pairs, synonyms: With the model good, 26.8% of 71 synonym pairs were among the five nearest "
-        "words (95% interval 17.9 to 38.1)."
-    )
-    assert "“Tapaninaho's word pairs, synonyms”: in these runs it was clearly ahead of poor" in text_of(
-        page, ".finding"
+        "words (95% interval 17.9 to 38.1). In these runs it was clearly ahead of poor."
     )
     assert "Each model of the study was trained only once" in text_of(page, "#finding")
     assert "holds for these runs, not for their settings" in text_of(page, "#finding")
@@ -98,7 +95,7 @@ def test_only_several_seeds_on_every_side_speak_of_more_than_the_runs():
     trained = {f"{name}-seed{seed}": vectors_with(n + seed) for name, n in hits.items() for seed in (1, 2, 3)}
     page = read(results_of(trained, models=[{"name": name, "method": "word2vec", "seed": [1, 2, 3]} for name in hits]))
     verdict = "between trainings, it was clearly ahead of poor, but could not be told from close."
-    assert verdict in text_of(page, ".finding")
+    assert verdict in text_of(page, ".lead")
     assert "these runs" not in text_of(page, "body").lower()
     assert [row[1] for row in rows_of(page, "scores-thesis")[2:5]] == ["59.2 ± 1.4", "57.7 ± 1.4 †", "5.6 ± 1.4"]
     assert "t interval" in text_of(page, ".methods") and "Wilson" not in text_of(page, "#methods")

@@ -20,7 +20,7 @@ from matplotlib.transforms import Bbox
 
 DPI = 300
 POINTS_PER_INCH = 72
-MARGIN, PANEL_GAP = 0.3, 0.7
+MARGIN, PANEL_GAP = 0.3, 0.9
 """In ems: the room around the figure, and that between two panels' text."""
 TICK_GAP = 0.4
 """In ems: the least room between two tick labels."""

@@ -15,8 +15,12 @@ def _cell(texts: Texts, answer: Answer, nearest: list[NearWord]) -> Cell:
     if answer.missing:
         return Cell("", texts("examples.lacks", words=answer.missing))
     words = [word if count is None else texts("examples.counted", word=word, n=count) for word, _, count in nearest]
-    rare = [texts("examples.occurs", word=word, count=answer.counts[word]) for word in answer.rare]
-    return Cell(", ".join(words), answer.refusal or (texts("examples.too_rare", words=rare) if rare else ""))
+    if isinstance(answer, SumAnswer):  # whose columns are narrow
+        caution = texts("examples.rare_words", words=answer.rare)
+    else:
+        rare = [texts("examples.occurs", word=word, count=answer.counts[word]) for word in answer.rare]
+        caution = texts("examples.too_rare", words=rare)
+    return Cell(", ".join(words), answer.refusal or (caution if answer.rare else ""))
 
 
 def _count_notes(texts: Texts, answers: Sequence[Answer]) -> list[str]:

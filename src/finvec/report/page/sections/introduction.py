@@ -31,12 +31,12 @@ def _text(names: Names, corpora: list[str]) -> str:
     """One text with its source and size."""
     stats = [names.results.corpora[name] for name in corpora]
     sources, sizes = [names.source(origin) for origin in stats[0].sources], [found.words.kept for found in stats]
+    labels = [names.results.corpus_label(name) for name in corpora]
     if len(corpora) == 1:
-        return names.texts(
-            "opening.corpus", name=names.results.corpus_label(corpora[0]), words=sizes[0], sources=sources
-        )
+        return names.texts("opening.corpus", name=labels[0], words=sizes[0], sources=sources)
     words = "–".join(distinct(names.texts.number(size) for size in (min(sizes), max(sizes))))
-    return names.texts("opening.versions", count=len(corpora), words=words, sources=sources)
+    key = "opening.named_versions" if len(corpora) <= MOST_NAMED_VARIANTS else "opening.versions"
+    return names.texts(key, count=len(corpora), names=labels, words=words, sources=sources)
 
 
 def _about(names: Names) -> str:

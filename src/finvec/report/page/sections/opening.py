@@ -12,7 +12,7 @@ from finvec.report.page.sections.introduction import introduction
 from finvec.report.parts import Bullets, Paragraph, Part, without_empty
 from finvec.report.tables.selection import Selection
 
-MOST_MODELS, MOST_PLACES, MOST_FINDINGS = 4, 3, 5
+MOST_MODELS, MOST_FINDINGS = 4, 5
 """More than these are counted, not named."""
 UNNAMED_STUDIES = ("study", "config")
 
@@ -123,24 +123,25 @@ def _repeated_winners(headlines: list[Standing]) -> dict[ModelId, list[Standing]
     return {model: standings for model, standings in won.items() if len(standings) > 1}
 
 
-def _wins(names: Names, model: ModelId, won: list[Standing], sections: int) -> str:
-    """Says once where a model won. Of its verdicts, the commonest is said first and the others with their places."""
-    texts = names.texts
-    places: dict[str, list[str]] = {}
+def _with_commonest_verdict(names: Names, won: list[Standing]) -> list[Standing]:
+    """The sections whose verdict would be said again and again, if any would."""
+    alike: dict[str, list[Standing]] = {}
     for standing in won:
-        place = names.place(standing.column.test, standing.column.section)
-        places.setdefault(_verdict(names, standing), []).append(texts("format.quoted", text=place))
+        alike.setdefault(_verdict(names, standing), []).append(standing)
+    commonest = max(alike.values(), key=len)
+    return commonest if len(commonest) > 1 else []
+
+
+def _wins(names: Names, model: ModelId, won: list[Standing], sections: int) -> str:
+    """Says once how often a model won, and the verdict that those sections share."""
+    texts, alike = names.texts, _with_commonest_verdict(names, won)
     is_shared = any(standing.verdict and standing.verdict.equal for standing in won)
-    where = texts("finding.everywhere")
-    if len(won) < sections:
-        where = texts("finding.in_places", places=[place for group in places.values() for place in group])
+    where = texts("finding.everywhere" if len(won) == sections else "finding.in_some", n=len(won), total=sections)
     sentences = [texts("finding.won_jointly" if is_shared else "finding.won", model=names.model(model), where=where)]
-    if len(places) == 1:
-        return " ".join([*sentences, *places])
-    for verdict in sorted(places, key=lambda verdict: -len(places[verdict])):
-        count = len(places[verdict])
-        where = texts.listed(places[verdict]) if count <= MOST_PLACES else texts("finding.many_places", count=count)
-        sentences.append(f"{where}: {verdict[0].lower()}{verdict[1:]}")
+    if alike:
+        sentences.append(_verdict(names, alike[0]))
+    if 0 < len(alike) < len(won):
+        sentences.append(texts("finding.holds_in_some", n=len(alike)))
     return " ".join(sentences)
 
 
@@ -197,7 +198,7 @@ def _findings(report: ReportContent) -> list[Part]:
         lead = min(headlines, key=lambda standing: (not standing.scored, standing.column.section == "dev"))
         others = [standing for standing in headlines if standing is not lead]
         winners = _repeated_winners(headlines)
-        said = {standing.column for won in winners.values() for standing in won}
+        said = {standing.column for won in winners.values() for standing in _with_commonest_verdict(names, won)}
         first, *rest = (_finding(names, found, found.column not in said) for found in [lead, *others[:MOST_FINDINGS]])
         parts = [Paragraph(_wins(names, model, won, len(headlines)), "finding") for model, won in winners.items()]
         parts += [Paragraph(first, "lead" if winners else "finding"), Paragraph(_spelling(report, lead)), Bullets(rest)]
