@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from finvec.evaluation.outcomes import CAUSES
-from finvec.report.figures.layout import em, text_width, wrap
+from finvec.report.figures.layout import em, widest_word, wrap
 from finvec.report.figures.style import label_points, legend, look, panels
 from finvec.report.tables.breakdowns import BANDS
 from finvec.report.texts import Texts
@@ -23,14 +23,16 @@ from finvec.report.texts import Texts
 MOST_NAMED = 12
 LINE_HEIGHT, BAR_GAP, DOT_HEIGHT, PANEL_HEIGHT, MAP_HEIGHT = 0.14, 0.06, 0.095, 1.5, 2.6
 """Inches, at a font size of 8 points."""
-NAME_SHARE = 0.42
-"""The share of a figure's width that a model's name may take beside its bar."""
+NAME_SHARE, MOST_NAME_SHARE = 0.42, 0.55
+"""The share of a figure's width that a name may take beside its bar, and the same if a word must else be broken."""
 Y_AXIS_WIDTH = 7.5
 """In ems: the most that a y axis of numbers and the margins take from the width of a panel."""
 UPRIGHT_NAME_LENGTH = 14
 """In ems: the length of a name that is turned on its side under an axis."""
 CURVE_TICKS = [1, 2, 5, 10, 20, 50, 100]
 CAUSE_COLOURS = ("#111111", "#555555", "#882255", "#999933", "#DDCC77", "#BBBBBB")
+BASELINE_BAR = "#BBBBBB"
+"""Elsewhere a baseline is black, but a black bar would hide its interval."""
 LOG_RATIO = 7
 """An axis whose last value is more than so many times its first is logarithmic."""
 LINE_CHARACTERS = 58
@@ -53,7 +55,8 @@ def _figure_width() -> float:
 
 def bar_labels(labels: Sequence[str]) -> tuple[list[str], float]:
     """The labels on as many lines as they need, and the height of a panel with a bar for each."""
-    broken = [wrap(label, NAME_SHARE * _figure_width()) for label in labels]
+    width = np.clip(widest_word(labels), NAME_SHARE * _figure_width(), MOST_NAME_SHARE * _figure_width())
+    broken = [wrap(label, width) for label in labels]
     lines = max(label.count("\n") + 1 for label in broken)
     return broken, (LINE_HEIGHT * lines + BAR_GAP) * (len(labels) + 0.2)
 
@@ -120,7 +123,7 @@ def bars(table: pd.DataFrame, texts: Texts) -> Figure:
     figure, axes = panels(len(sections), height, texts, sharex=True)
     for panel, (title, rows) in zip(axes, sections):
         places = np.arange(len(rows))
-        colours = [look(number)["color"] for number in rows["number"]]
+        colours = [BASELINE_BAR if number < 0 else look(number)["color"] for number in rows["number"]]
         panel.barh(places, rows["score"].fillna(0), 0.7, color=colours, xerr=_errors(rows), error_kw={"lw": 0.8})
         for place in places[rows["score"].isna()]:
             _say_no_score(panel, place, texts)
@@ -173,10 +176,15 @@ def _tick_label(value: object, texts: Texts) -> str:
     return str(value)
 
 
+def _slot_width(count: int) -> float:
+    """The room for each of so many names under a panel."""
+    return (_figure_width() - Y_AXIS_WIDTH * em()) / count - em() / 2
+
+
 def name_ticks(axes: Axes, labels: Sequence[str]) -> None:
     """Write names under the places 0, 1, 2 and so on. They are turned on their side if their words do not fit."""
-    slot = (_figure_width() - Y_AXIS_WIDTH * em()) / len(labels) - em() / 2
-    if all(text_width(word) <= slot for label in labels for word in label.split()):
+    slot = _slot_width(len(labels))
+    if widest_word(labels) <= slot:
         axes.set_xticks(range(len(labels)), [wrap(label, slot) for label in labels])
     else:
         broken = [wrap(label, UPRIGHT_NAME_LENGTH * em()) for label in labels]
@@ -202,10 +210,30 @@ def _nudged(places: np.ndarray, nudge: float, values: list, scale: Scale) -> np.
     return places + nudge * (np.ptp(values) / 4 if scale == "linear" else 1)
 
 
+def _against_names(table: pd.DataFrame, texts: Texts, column: str, values: list) -> Figure:
+    """Scores beside names that would not fit under an axis."""
+    sections, series = _groups(table, "panel"), list(table["label"].unique())
+    labels, height = bar_labels([_tick_label(value, texts) for value in values])
+    figure, axes = panels(len(sections), max(height, DOT_HEIGHT * len(values) * (len(series) + 1)), texts, sharex=True)
+    for panel, (title, rows) in zip(axes, sections):
+        for label, line in _groups(rows, "label"):
+            places = line[column].map(values.index) + (series.index(label) + 1) / (len(series) + 1) - 0.5
+            panel.errorbar(
+                line["score"], places, None, _errors(line), ls="none", label=label, **look(line["number"].iloc[0])
+            )
+        panel.set_title(title)
+        name_bars(panel, labels)
+    axes[-1].set_xlabel(table["unit"].iloc[0])
+    legend(figure, axes)
+    return figure
+
+
 def against(table: pd.DataFrame, texts: Texts, column: str, axis_label: str) -> Figure:
     """Scores against a column of numbers or of names. Points are joined where the values have an order."""
     values, scale = _axis_values(table[column])
     is_ordered = column == "frequency" or table[column].dtype.kind in "if"
+    if not is_ordered and widest_word(_tick_label(value, texts) for value in values) > _slot_width(len(values)):
+        return _against_names(table, texts, column, values)
     sections = _groups(table, "panel")
     figure, axes = panels(len(sections), PANEL_HEIGHT, texts, sharex=True)
     for panel, (title, rows) in zip(axes, sections):

@@ -44,13 +44,11 @@ class _Planner:
     @cached_property
     def _looks(self) -> dict[ModelId, tuple[str, int]]:
         """The label and the number of each configuration, of each of its runs, and of each baseline."""
-        members = {model: [run.id for run in runs] for model, runs in self.results.configurations.items()}
-        members |= {model: [] for model in self.results.baselines}
-        return {
-            model: (self.names.model(configuration), number)
-            for number, (configuration, runs) in enumerate(members.items())
-            for model in (configuration, *runs)
-        }
+        looks = {model: (self.names.model(model), -at) for at, model in enumerate(self.results.baselines, 1)}
+        for number, (configuration, runs) in enumerate(self.results.configurations.items()):
+            for model in (configuration, *(run.id for run in runs)):
+                looks[model] = self.names.model(configuration), number
+        return looks
 
     def drawings(self) -> Iterator[Drawing]:
         if self.tables.headlines:

@@ -7,7 +7,7 @@ from matplotlib import font_manager
 
 from finvec.errors import FinvecError
 
-MOST_LISTED = 8
+MOST_LISTED = 10
 _SYMBOL_FONTS = ("cm", "STIXNonUnicode", "STIXSize", "DejaVu Sans Display", "DejaVu Serif Display", "Last Resort")
 """matplotlib brings these for its formulas. They have no ä."""
 
@@ -28,6 +28,7 @@ def find_font(wanted: str) -> str:
     families = _families()
     if wanted.lower() in families:
         return families[wanted.lower()]
-    nearest_first = dict.fromkeys([*get_close_matches(wanted.lower(), families), *families])
+    plain = [name for name in families if name.endswith((" serif", " sans", " roman"))]
+    nearest_first = dict.fromkeys([*get_close_matches(wanted.lower(), families), *plain, *families])
     some = [families[name] for name in nearest_first][:MOST_LISTED]
     raise FinvecError(f"figures.font: '{wanted}' is not installed. Some fonts that are: {', '.join(some)}.")

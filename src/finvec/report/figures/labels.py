@@ -12,12 +12,11 @@ BATCHES = 8
 
 
 def _places_around(point: np.ndarray, size: np.ndarray, area: np.ndarray, gap: float) -> np.ndarray:
-    """The centres that a label may have, the nearest first. They are inside the area if any can be."""
+    """The centres that a label may have, the nearest first. Those beyond an edge are moved in to it."""
     reaches = gap * np.arange(1, max(2, area.max() / gap), STEP)
     to_edge = size / 2 * _DIRECTIONS / np.abs(_DIRECTIONS).max(1, keepdims=True)
     places = (point + to_edge + reaches[:, None, None] * _DIRECTIONS).reshape(-1, 2)
-    inside = ((places >= size / 2) & (places <= area - size / 2)).all(1)
-    return places[inside] if inside.any() else places
+    return places.clip(size / 2, np.maximum(area - size / 2, size / 2))
 
 
 def _first_free(places: np.ndarray, size: np.ndarray, centres: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ broken into lines that fit, and the figure is made as tall as they need. Lengths
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -42,6 +42,11 @@ def _line_width(line: str, font: FontProperties) -> float:
 def text_width(text: str, font: FontProperties | None = None) -> float:
     """The width of the longest line of a text."""
     return max(_line_width(line, (font or FontProperties()).copy()) for line in text.split("\n"))
+
+
+def widest_word(texts: Iterable[str]) -> float:
+    """The least width at which `wrap` need not break a word of the texts."""
+    return max(text_width(piece.rstrip()) for text in texts for piece in _PIECES.findall(text))
 
 
 def wrap(text: str, width: float, font: FontProperties | None = None) -> str:
@@ -117,12 +122,18 @@ class Chart(Figure):
         left, right = self._with_room_for_x_ticks(left, right)
         self._place(left, right, [0.0] * len(self.axes))
         for panel in self.axes:
-            panel.title.set(x=0, ha="left")
-            _wrap_in_place(panel.title, right - left)
+            self._fit_title(panel, left, right)
             _wrap_in_place(panel.xaxis.label, right - left)
             _thin_ticks(panel.xaxis)
         self._stack(left, right)
         self.is_laid_out = True
+
+    def _fit_title(self, panel: Axes, left: float, right: float) -> None:
+        """A title starts above its panel. A long one starts above the names at the left, if that is all there is."""
+        is_long = text_width(str(panel.title.get_label() or panel.get_title())) > right - left
+        start = MARGIN * em() if is_long and not panel.get_ylabel() else left
+        panel.title.set(x=(start - left) / (right - left), ha="left")
+        _wrap_in_place(panel.title, right - start)
 
     def _with_room_for_x_ticks(self, left: float, right: float) -> tuple[float, float]:
         """The panels' edges, moved in by half of the widest tick label, which may stand at either end."""

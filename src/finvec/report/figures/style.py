@@ -21,6 +21,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.ticker import ScalarFormatter
 
 from finvec.config.schema.figures import DEFAULT_FONT, Figures
@@ -55,7 +56,6 @@ STYLE = {
     "legend.borderpad": 0,
     "legend.borderaxespad": 0,
     "text.parse_math": False,  # a $ in a word is a dollar sign
-    "pdf.fonttype": 42,
     "svg.fonttype": "none",
     "svg.hashsalt": "finvec",
 }
@@ -70,13 +70,16 @@ SAVING: dict[str, dict[str, Any]] = {
 def styled(settings: Figures | None = None) -> Iterator[None]:
     """Draw and save figures in the config's width and font, whatever the user's own matplotlib settings are."""
     settings = settings or Figures()
-    growth = settings.font_size / BASE_FONT_SIZE
+    font, growth = find_font(settings.font), settings.font_size / BASE_FONT_SIZE
     sized = {
         "figure.figsize": (settings.width_cm / CM_PER_INCH, 1),
         "font.size": settings.font_size,
         # The default font has the letters that another lacks. The generic name is for a browser that has neither.
-        "font.family": list(dict.fromkeys([find_font(settings.font), DEFAULT_FONT, "sans-serif"])),
+        "font.family": list(dict.fromkeys([font, DEFAULT_FONT, "sans-serif"])),
         "font.sans-serif": [DEFAULT_FONT, "Verdana", "Arial"],
+        "axes.titlepad": 6 * growth,
+        # A PDF can embed only TrueType as it is. matplotlib would put other outlines in a form that readers refuse.
+        "pdf.fonttype": 3 if str(findfont(FontProperties(family=[font]))).lower().endswith(".otf") else 42,
         "lines.linewidth": 1.3 * growth,
         "lines.markersize": 4 * growth,
     }
@@ -98,7 +101,12 @@ class _Numbers(ScalarFormatter):
 
 
 def look(number: int) -> dict[str, Any]:
-    """The colour and marker of the study's n-th configuration. No two of the first 64 have both the same."""
+    """The colour and marker of the study's n-th configuration. No two of the first 64 have both the same.
+
+    Baselines have negative numbers, and are black.
+    """
+    if number < 0:
+        return {"color": "black", "marker": MARKERS[number]}
     lap, place = divmod(number, len(COLOURS))
     return {"color": COLOURS[place], "marker": MARKERS[(place + lap) % len(MARKERS)]}
 
