@@ -5,7 +5,7 @@ import sys
 
 from finvec.pipeline import ROOT
 from finvec.pipeline.adapter import adapt
-from finvec.pipeline.jobs import Jobs, TrainingJobs, figure_captions
+from finvec.pipeline.jobs import Jobs, TrainingJobs, figure_captions, script
 
 adapter = adapt(workflow, config)
 study = adapter.plan.study

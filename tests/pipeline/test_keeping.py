@@ -33,7 +33,7 @@ def test_prune_spares_a_users_copy_of_a_model_and_a_run_with_nothing_to_do_regis
     before = stored_trainings(study_copy)
     assert "Nothing to be done" in workflow(study_copy, STUDY | {"name": "second"}, "models").stderr
     shutil.rmtree(study_copy / "results/studies/study")
-    assert "work/ranks" in prune(study_copy)
+    assert "work/examples/study" in prune(study_copy)
     assert stored_trainings(study_copy) == before
     shutil.rmtree(study_copy / "results/studies/second")
     prune(study_copy)

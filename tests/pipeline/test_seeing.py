@@ -43,11 +43,7 @@ def test_the_graph_needs_no_other_flag_and_is_the_one_in_the_docs(tmp_path):
 def test_lint_finds_only_what_the_docs_explain(tmp_path):
     done = snakemake(tmp_path, "--lint", ok=False)
     findings = set(re.findall(r"(?m)^ +\* (.*):$", done.stdout + done.stderr))
-    assert findings == {
-        "Specify a conda environment or container for each rule.",
-        "Shell command directly uses variable PYTHON from outside of the rule",
-        "Shell command directly uses variable SCRIPTS from outside of the rule",
-    }
+    assert findings == {"Specify a conda environment or container for each rule."}
 
 
 def test_a_dry_run_says_which_trainings_are_stored_and_why_a_job_would_run(study_copy):

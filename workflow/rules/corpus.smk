@@ -23,10 +23,11 @@ rule generate_demo:
     resources:
         **generating.needs(mb=300),
     params:
+        script=script("generate_demo.py"),
         seed=generating.get("seed"),
         fingerprint=generating.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/generate_demo.py --seed {params.seed:q} --out {output.wiki:q} --log {log:q}"
+        "{params.script:q} --seed {params.seed:q} --out {output.wiki:q} --log {log:q}"
 
 
 rule extract_articles:
@@ -46,6 +47,7 @@ rule extract_articles:
     resources:
         **extracting.needs(mb=1000, minutes_per_gb=15),
     params:
+        script=script("extract_articles.py"),
         path=extracting.get("path"),
         without=extracting.get("without"),
         downloads=extracting.get("downloads"),
@@ -53,8 +55,7 @@ rule extract_articles:
         language=extracting.get("language"),
         fingerprint=extracting.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/extract_articles.py"
-        " --path {params.path:q} --without {params.without:q}"
+        "{params.script:q} --path {params.path:q} --without {params.without:q}"
         " --download {input.download:q} --downloads {params.downloads:q}"
         " --reading {params.reading:q} --language {params.language:q}"
         " --out {output.articles:q} --threads {threads} --log {log:q}"
@@ -78,11 +79,11 @@ rule tokenize_corpus:
     resources:
         **tokenizing.needs(mb=1200, mb_per_gb=2500, minutes_per_gb=20),
     params:
+        script=script("tokenize_corpus.py"),
         options=tokenizing.get("options"),
         language=tokenizing.get("language"),
         fingerprint=tokenizing.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/tokenize_corpus.py"
-        " --articles {input.articles:q} --overrides {input.overrides:q}"
+        "{params.script:q} --articles {input.articles:q} --overrides {input.overrides:q}"
         " --options {params.options:q} --language {params.language:q}"
         " --out {output.tokens:q} --threads {threads} --log {log:q}"

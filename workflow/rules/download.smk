@@ -21,6 +21,7 @@ rule download:
     priority: 50
     localrule: True
     params:
+        script=script("download.py"),
         addresses=downloading.get("addresses"),
         wiki=downloading.get("wiki"),
         date=downloading.get("date"),
@@ -28,7 +29,6 @@ rule download:
         downloads=downloading.get("downloads"),
         fingerprint=downloading.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/download.py"
-        " --addresses {params.addresses:q} --wiki {params.wiki:q} --date {params.date:q}"
+        "{params.script:q} --addresses {params.addresses:q} --wiki {params.wiki:q} --date {params.date:q}"
         " --is-reference {params.is_reference:q} --downloads {params.downloads:q}"
         " --out {output.download:q} --log {log:q}"

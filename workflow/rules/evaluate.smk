@@ -23,6 +23,7 @@ rule read_test:
     resources:
         **reading.needs(mb=1000),
     params:
+        script=script("read_test.py"),
         path=reading.get("path"),
         without=reading.get("without"),
         downloads=reading.get("downloads"),
@@ -33,8 +34,7 @@ rule read_test:
         select=reading.get("select"),
         fingerprint=reading.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/read_test.py"
-        " --path {params.path:q} --without {params.without:q}"
+        "{params.script:q} --path {params.path:q} --without {params.without:q}"
         " --download {input.download:q} --downloads {params.downloads:q}"
         " --task {params.task:q} --top {params.top:q} --columns {params.columns:q}"
         " --task-settings {params.task_settings:q} --select {params.select:q}"
@@ -57,11 +57,11 @@ rule group_inflections:
     resources:
         **grouping.needs(mb=2000, mb_per_gb=1500, minutes_per_gb=10),
     params:
+        script=script("group_inflections.py"),
         language=grouping.get("language"),
         fingerprint=grouping.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/group_inflections.py"
-        " --corpus {input.corpus:q} --min-count {wildcards.min_count} --language {params.language:q}"
+        "{params.script:q} --corpus {input.corpus:q} --min-count {wildcards.min_count} --language {params.language:q}"
         " --out {output.inflections:q} --threads {threads} --log {log:q}"
 
 
@@ -82,11 +82,11 @@ rule rank_targets:
     resources:
         **ranking.needs(mb=2000, mb_per_gb=1100, minutes_per_gb=10),
     params:
+        script=script("rank_targets.py"),
         frequent_words=ranking.get("frequent_words"),
         language=ranking.get("language"),
         fingerprint=ranking.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/rank_targets.py"
-        " --model {input.model:q} --tests {input.tests:q} --inflections {input.inflections:q}"
+        "{params.script:q} --model {input.model:q} --tests {input.tests:q} --inflections {input.inflections:q}"
         " --frequent-words {params.frequent_words:q} --language {params.language:q}"
         " --out {output.ranks:q} --log {log:q}"

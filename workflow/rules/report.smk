@@ -28,10 +28,11 @@ rule ask_examples:
     resources:
         **asking.needs(mb=3000),
     params:
+        script=script("ask_examples.py"),
         study=asking.get("study"),
         fingerprint=asking.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/ask_examples.py --study {params.study:q} --out {output.examples:q} --log {log:q}"
+        "{params.script:q} --study {params.study:q} --out {output.examples:q} --log {log:q}"
 
 
 rule write_tables:
@@ -54,10 +55,11 @@ rule write_tables:
     resources:
         **tabulating.needs(mb=1000, mb_per_gb=8000),
     params:
+        script=script("write_tables.py"),
         study=tabulating.get("study"),
         fingerprint=tabulating.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/write_tables.py --study {params.study:q} --out {output.table1:q} --log {log:q}"
+        "{params.script:q} --study {params.study:q} --out {output.table1:q} --log {log:q}"
 
 
 rule write_report:
@@ -75,12 +77,11 @@ rule write_report:
     resources:
         **reporting.needs(mb=2000, mb_per_gb=8000),
     params:
+        script=script("write_report.py"),
         study=reporting.get("study"),
         fingerprint=reporting.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/write_report.py"
-        " --study {params.study:q}"
-        " --out {output.report:q} --threads {threads} --log {log:q}"
+        "{params.script:q} --study {params.study:q} --out {output.report:q} --threads {threads} --log {log:q}"
 
 
 rule show_tables:
@@ -94,9 +95,10 @@ rule show_tables:
         "results/logs/show-tables.log",
     localrule: True
     params:
+        script=script("show_tables.py"),
         fingerprint=showing_tables.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/show_tables.py --tables {input.tables:q} --out {output.table1:q} --log {log:q}"
+        "{params.script:q} --tables {input.tables:q} --out {output.table1:q} --log {log:q}"
 
 
 rule show_report:
@@ -116,9 +118,8 @@ rule show_report:
         "results/logs/show-report.log",
     localrule: True
     params:
+        script=script("show_report.py"),
         captions=figure_captions,
         fingerprint=showing_report.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/show_report.py"
-        " --report {input.report:q} --tables {input.tables:q}"
-        " --out {output.report:q} --log {log:q}"
+        "{params.script:q} --report {input.report:q} --tables {input.tables:q} --out {output.report:q} --log {log:q}"

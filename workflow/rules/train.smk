@@ -32,14 +32,14 @@ rule train_model:
     resources:
         **training.training_needs(),
     params:
+        script=script("train_model.py"),
         trainings=training.get("trainings"),
         language=training.get("language"),
         init=training.get("init"),
         init_training=training.get("init_training"),
         fingerprint=training.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/train_model.py"
-        " --corpus {input.corpus:q} --trainings {params.trainings:q} --language {params.language:q}"
+        "{params.script:q} --corpus {input.corpus:q} --trainings {params.trainings:q} --language {params.language:q}"
         " --init {params.init:q} --init-training {params.init_training:q}"
         " --out {output.training:q} --threads {threads} --log {log:q}"
 
@@ -62,11 +62,11 @@ rule finish_model:
     resources:
         **finishing.needs(mb=500, mb_per_gb=8000, minutes_per_gb=20),
     params:
+        script=script("finish_model.py"),
         options=finishing.get("options"),
         fingerprint=finishing.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/finish_model.py"
-        " --training {input.training:q} --corpus {input.corpus:q} --options {params.options:q}"
+        "{params.script:q} --training {input.training:q} --corpus {input.corpus:q} --options {params.options:q}"
         " --out {output.model:q} --log {log:q}"
 
 
@@ -89,6 +89,7 @@ rule import_reference:
     resources:
         **importing.needs(mb=8000, minutes=60),
     params:
+        script=script("import_reference.py"),
         path=importing.get("path"),
         downloads=importing.get("downloads"),
         language=importing.get("language"),
@@ -96,8 +97,7 @@ rule import_reference:
         pretrained=importing.get("pretrained"),
         fingerprint=importing.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/import_reference.py"
-        " --path {params.path:q} --download {input.download:q} --downloads {params.downloads:q}"
+        "{params.script:q} --path {params.path:q} --download {input.download:q} --downloads {params.downloads:q}"
         " --language {params.language:q} --encoding {params.encoding:q}"
         " --pretrained {params.pretrained:q} --corpus {input.corpus:q} --tests {input.tests:q}"
         " --out {output.status:q} --threads {threads} --log {log:q}"

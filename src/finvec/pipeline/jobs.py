@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path, PurePath
 from typing import Any
@@ -12,6 +13,7 @@ from finvec.errors import FinvecError
 from finvec.io.files import read_json
 from finvec.io.sources import reason_to_skip
 from finvec.parallel import available_cores
+from finvec.pipeline import ROOT
 from finvec.pipeline.adapter import Adapter, Snakemake
 from finvec.pipeline.script import as_arguments
 from finvec.pipeline.steps.base import Step
@@ -26,6 +28,14 @@ MOST_LISTED_FILES = 100
 _WILDCARD = re.compile(r"\{\w+\}")
 _NEVER = "(?!)"
 Resources = dict[str, Callable[..., int]]
+
+
+def script(name: str) -> Callable[[Snakemake, Snakemake], list[str]]:
+    """The start of a command: this Python, and a file in `scripts/`.
+
+    Snakemake does not record a param whose function takes `output`, so a new installation reruns nothing.
+    """
+    return lambda wildcards, output: [sys.executable, str(ROOT / "scripts" / name)]
 
 
 class Jobs:
@@ -67,8 +77,9 @@ class Jobs:
         if len(found) > MOST_LISTED_FILES:
             found = list(filter(self._adapter.has_rule_for, found))
         coming = [path for path in self._adapter.fixed_outputs_of_user() if _is_read(path, patterns)]
-        folders_that_stay = {path for path in named if os.path.isdir(path) and not self._adapter.has_rule_for(path)}
-        return [path.as_posix() for path in dict.fromkeys(named + found + coming) if path not in folders_that_stay]
+        folders = {path for path in named if os.path.isdir(path) and not self._adapter.has_rule_for(path)}
+        names = [path.as_posix() for path in dict.fromkeys(named + found + coming) if path not in folders]
+        return [name for name in names if "{" not in name]  # which Snakemake would take for a wildcard
 
     def threads(self, most: int) -> int:
         """So many threads, or as many as the run has."""

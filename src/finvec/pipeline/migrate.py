@@ -12,11 +12,11 @@ from finvec.io.drafts import files_under
 from finvec.io.filenames import CARD
 from finvec.io.files import digest, read_json, read_record, write_json, write_record
 from finvec.pipeline.code_hashes import trainer_version
-from finvec.pipeline.steps.train import SHELF, StoredTrainings, text_checksums, training_key
 from finvec.pipeline.store.cache import Store
 from finvec.pipeline.store.folders import Record, RecordedFolder, unused_path
 from finvec.pipeline.store.layout import REPORT, Layout
-from finvec.pipeline.store.uses import add_uses, read_uses, study_names
+from finvec.pipeline.store.trainings import SHELF, StoredTrainings, text_checksums, training_key
+from finvec.pipeline.store.uses import add_uses
 from finvec.progress import log
 from finvec.vectors.model_folder import read_card
 
@@ -124,20 +124,16 @@ def _format_2_start(record_of_corpus: Record, corpus: Path, init: Path, parts: S
     return digest([trained, words, finishing.model_dump(), 1], 16)
 
 
-def adopt_started_training(
-    store: Store, key: str, settings: Training, corpus: TokenizedCorpus, init: Path, init_training: Path
-) -> None:
-    """If format 2 has this training under its own key, copy it to `key`."""
-    layout, parts = store.layout, read_record(init_training, StoredTrainings)
+def started_training(
+    layout: Layout, settings: Training, corpus: TokenizedCorpus, init: Path, init_training: Path
+) -> RecordedFolder | None:
+    """The training that starts from the model in `init`, if the store has it under the key of format 2."""
+    parts = read_record(init_training, StoredTrainings)
     text, version = text_checksums(corpus, settings, layout), trainer_version(trainer_of(settings).module)
     for folder in layout.store.glob("corpora/[!.]*/"):
         record = layout.recorded(folder).record()
-        if record is None or record.folder:  # format 2 did not record the folder
-            continue
-        old = store.find(SHELF, training_key(settings, text, _format_2_start(record, folder, init, parts), version))
-        if old:
-            store.take(SHELF, key, old.copy_to)
-            for study in study_names(layout):
-                if old.name in read_uses(layout, study):
-                    add_uses(layout, study, [store.folder(SHELF, key).name])
-            return
+        if record and not record.folder:  # format 2 did not record the folder
+            key = training_key(settings, text, _format_2_start(record, folder, init, parts), version)
+            if found := Store(layout).find(SHELF, key):
+                return found
+    return None

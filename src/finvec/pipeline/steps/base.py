@@ -7,18 +7,12 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict
 
 from finvec.errors import FinvecError
-from finvec.io.files import digest
 from finvec.pipeline.code_hashes import code_hash
-from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.cache import Store, key_of
 from finvec.pipeline.store.folders import Record, RecordedFolder
 from finvec.pipeline.store.layout import Layout
 
-KEY_DIGITS = 16
 _layout_at = cache(Layout)
-
-
-def key_of(*parts: object) -> str:
-    return digest(parts, KEY_DIGITS)
 
 
 class Step(BaseModel, ABC):

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from finvec.errors import FinvecError, describe
 from finvec.io.addresses import file_name, public
 from finvec.io.files import digest, write_record
-from finvec.pipeline.steps.base import Step, key_of
+from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.files import Downloaded, read_downloaded, without_folders
-from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.cache import Store, key_of
 from finvec.progress import log
 
 OFFLINE_ADVICE = (

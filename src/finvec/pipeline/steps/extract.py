@@ -10,9 +10,8 @@ from finvec.io.files import read_record, write_record
 from finvec.io.sources import Found, Skipped
 from finvec.io.streams import Source
 from finvec.pipeline.code_hashes import cleaning_data, code_hash
-from finvec.pipeline.steps.base import key_of
 from finvec.pipeline.steps.files import Files, ReadsFiles, read_downloaded
-from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.cache import Store, key_of
 
 SOURCE = "source.json"
 

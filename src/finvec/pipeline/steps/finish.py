@@ -7,8 +7,8 @@ from finvec.config.schema.models import Postprocessing
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.io.files import read_record
 from finvec.pipeline.steps.base import Step, largest_file_bytes
-from finvec.pipeline.steps.train import StoredTrainings
 from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.trainings import StoredTrainings
 
 if TYPE_CHECKING:
     from finvec.vectors.model import Vectors

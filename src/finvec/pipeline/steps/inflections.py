@@ -4,8 +4,8 @@ from pathlib import Path
 
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.pipeline.code_hashes import code_hash, lemma_data
-from finvec.pipeline.steps.base import Step, key_of
-from finvec.pipeline.store.cache import Store
+from finvec.pipeline.steps.base import Step
+from finvec.pipeline.store.cache import Store, key_of
 
 INFLECTIONS = "inflections.tsv"
 

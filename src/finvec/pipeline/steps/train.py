@@ -1,8 +1,7 @@
 """From training text to trained vectors in the store."""
 
+from functools import partial
 from pathlib import Path
-
-from pydantic import BaseModel
 
 from finvec.config.schema.training import Training
 from finvec.config.trainers import trainer_of
@@ -10,43 +9,13 @@ from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
 from finvec.io.filenames import CARD
 from finvec.io.files import read_record, write_record
+from finvec.pipeline import migrate
 from finvec.pipeline.code_hashes import trainer_version
-from finvec.pipeline.steps.base import Step, key_of
+from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.files import vector_files
-from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.cache import Store, key_of
 from finvec.pipeline.store.folders import RecordedFolder
-from finvec.pipeline.store.layout import Layout
-
-SHELF = "trainings"
-
-
-def training_key(settings: Training, text: list[str], start: str | None, version: int | str) -> str:
-    """`text` has the checksums of the corpus's files, and `start` that of the vectors that training starts from.
-
-    Users have hours of training under these keys: a change here needs a migration.
-    """
-    return f"{settings.method}-d{settings.dim}-{key_of('Train', version, [settings.model_dump(), text, start])}"
-
-
-def text_checksums(corpus: TokenizedCorpus, settings: Training, layout: Layout) -> list[str]:
-    """The checksums of the files on which a training depends. The vocabulary follows from the text."""
-    files = [corpus.tokens, corpus.documents_file] if trainer_of(settings).reads_documents else [corpus.tokens]
-    return list(map(layout.checksums.of, files))
-
-
-class StoredTrainings(BaseModel):
-    """The content of `training.json`. It names the vectors in the store, since a copy could take gigabytes."""
-
-    parts: dict[str, dict[str, str | None]]
-    """For each training of a model: its key, and the checksums of its files."""
-    order: list[str]
-    """The key of the model's own training, and of any that is joined to it."""
-
-    def folders(self, layout: Layout) -> list[RecordedFolder]:
-        return [Store(layout).folder(SHELF, key) for key in self.order]
-
-    def are_whole(self, layout: Layout) -> bool:
-        return all(folder.contents() == self.parts[key] for key, folder in zip(self.order, self.folders(layout)))
+from finvec.pipeline.store.trainings import SHELF, StoredTrainings, text_checksums, training_key
 
 
 class TrainModel(Step):
@@ -85,7 +54,7 @@ class TrainModel(Step):
 
     def fingerprint(self) -> str:
         """A training is known by its keys alone, so an edit to other code than its trainer's leaves it alone."""
-        return key_of(self.keys(TokenizedCorpus(self.corpus.parent)))
+        return key_of(self._keys_so_far(TokenizedCorpus(self.corpus.parent)))
 
     def is_done(self, fingerprint: str | None = None) -> bool:
         return super().is_done(fingerprint) and read_record(self.out, StoredTrainings).are_whole(self.layout)
@@ -102,53 +71,57 @@ class TrainModel(Step):
         return key_of(read_record(self.init_training, StoredTrainings).parts, card)
 
     def keys(self, corpus: TokenizedCorpus) -> list[str]:
-        """The key of each training on this text. There are none while an input has yet to be made."""
+        """The key of each training on this text."""
+        start = self._start()
+        return [
+            training_key(
+                part, text_checksums(corpus, part, self.layout), start, trainer_version(trainer_of(part).module)
+            )
+            for part in self.trainings
+        ]
+
+    def _keys_so_far(self, corpus: TokenizedCorpus) -> list[str]:
+        """There are no keys while an input has yet to be made."""
         try:
-            start = self._start()
-            return [
-                training_key(part, text_checksums(corpus, part, self.layout), start, _version(part))
-                for part in self.trainings
-            ]
+            return self.keys(corpus)
         except (FinvecError, FileNotFoundError):
             return []
 
+    def _find(self, corpus: TokenizedCorpus, settings: Training, key: str) -> RecordedFolder | None:
+        found = Store(self.layout).find(SHELF, key)
+        if not found and self.init and self.init_training:
+            return migrate.started_training(self.layout, settings, corpus, self.init, self.init_training)
+        return found
+
     def is_stored(self, corpus: TokenizedCorpus) -> bool:
-        keys = self.keys(corpus)
-        return bool(keys) and all(Store(self.layout).find(SHELF, key) for key in keys)
+        keys = self._keys_so_far(corpus)
+        return bool(keys) and all(self._find(corpus, part, key) for part, key in zip(self.trainings, keys))
 
     def stored(self, store: Store, threads: int) -> list[RecordedFolder]:
         """The trainings in the store, which are made unless they are there."""
-        corpus, start = TokenizedCorpus(self.corpus.parent), self._start()
-        folders = []
-        for number, settings in enumerate(self.trainings, 1):
-            key = training_key(settings, text_checksums(corpus, settings, self.layout), start, _version(settings))
-            label = self.label + (f", part {number} of {len(self.trainings)}" if len(self.trainings) > 1 else "")
-            if self.init and self.init_training and not store.find(SHELF, key):
-                from finvec.pipeline.migrate import adopt_started_training
-
-                adopt_started_training(store, key, settings, corpus, self.init, self.init_training)
-
-            def train(draft: Path, settings: Training = settings, key: str = key, label: str = label) -> None:
-                from finvec.training.run import train_model
-                from finvec.training.task import Task
-                from finvec.vectors import model_folder
-                from finvec.vectors.formats.foreign import open_vectors
-
-                init = open_vectors(self.init, self.language) if self.init else None
-                if self._start() != start:
-                    raise FinvecError(f"{self.init} changed during the run. Run it again.")
-                task = Task(corpus, settings, threads, store.checkpoints(SHELF, key), label, init)
-                model_folder.save(train_model(task), draft)
-
-            folders.append(store.take(SHELF, key, train))
+        corpus, folders = TokenizedCorpus(self.corpus.parent), []
+        for part, key in enumerate(self.keys(corpus)):
+            found = None if store.again else self._find(corpus, self.trainings[part], key)
+            make = found.copy_to if found else partial(self._train, part, key, store, threads)
+            folders.append(store.take(SHELF, key, make))
         return folders
+
+    def _train(self, part: int, key: str, store: Store, threads: int, draft: Path) -> None:
+        from finvec.training.run import train_model
+        from finvec.training.task import Task
+        from finvec.vectors import model_folder
+        from finvec.vectors.formats.foreign import open_vectors
+
+        corpus = TokenizedCorpus(self.corpus.parent)
+        init = open_vectors(self.init, self.language) if self.init else None
+        if self.keys(corpus)[part] != key:
+            raise FinvecError(f"{self.init or self.corpus} changed during the run. Run it again.")
+        label = self.label + (f", part {part + 1} of {len(self.trainings)}" if len(self.trainings) > 1 else "")
+        task = Task(corpus, self.trainings[part], threads, store.checkpoints(SHELF, key), label, init)
+        model_folder.save(train_model(task), draft)
 
     def write(self, folder: Path, store: Store, threads: int) -> None:
         stored = self.stored(store, threads)
         parts = {training.path.name: training.contents() for training in stored}
         order = [training.path.name for training in stored]
         write_record(folder / self.out.name, StoredTrainings(parts=parts, order=order))
-
-
-def _version(settings: Training) -> int | str:
-    return trainer_version(trainer_of(settings).module)

@@ -11,9 +11,16 @@ from pathlib import Path
 from filelock import FileLock
 
 from finvec.io.drafts import discard_abandoned
+from finvec.io.files import digest
 from finvec.pipeline.store.folders import Record, RecordedFolder
 from finvec.pipeline.store.layout import Layout
 from finvec.pipeline.store.uses import add_uses
+
+KEY_DIGITS = 16
+
+
+def key_of(*parts: object) -> str:
+    return digest(parts, KEY_DIGITS)
 
 
 @dataclass
