@@ -12,7 +12,9 @@ from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.extract import extract
 from finvec.corpus.lemmas import cache
 from finvec.corpus.lemmas.finnish import choice
+from finvec.corpus.lemmas.finnish.analyser import analyses_of
 from finvec.corpus.lemmas.lemmatize import lemma_of, lemmatize_types
+from finvec.corpus.lemmas.overrides import read_overrides
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.corpus.tokens.tokenize import tokenize
 
@@ -62,6 +64,26 @@ def words(corpus):
             "käsi lapsi vesi hammas sydän onneton apu juosta hypätä valita nähdä korostaa verovuosi",
             id="stems that change",
         ),
+        pytest.param(
+            "15-vuotiaan vuotiaille kolmevuotiaana kahdentoista viidelläkymmenellä kahdensadan EU:ssa",
+            "vuotias vuotias kolmevuotias kaksitoista viisikymmentä kaksisataa eu ssa",
+            id="number words",
+        ),
+        pytest.param(
+            "kaunein kallein kalleimmissa korkeimman raittein haastavimmat käytetyimpiä menestyneimpien",
+            "kaunis kallis kallis korkea raitis haastaa käyttää menestyä",
+            id="superlatives",
+        ),
+        pytest.param(
+            "kuplinta kuplinnan ekologisuuden persoonallisuuteen implementoinnin laiminlyömistä voimassaolevien",
+            "kuplinta kuplinta ekologisuus persoonallisuus implementointi laiminlyöminen voimassaoleva",
+            id="derivatives",
+        ),
+        pytest.param(
+            "Kävin Uudessakaupungissa, Uudellamaalla ja Mustallamerellä uudenvuodenaattona",
+            "käydä uusikaupunki uusimaa ja mustameri uudenvuodenaatto",
+            id="first parts that inflect",
+        ),
     ],
 )
 def test_finnish_lemmas(tmp_path, text, expected):
@@ -87,10 +109,42 @@ def test_capitals_inside_sentences_tell_a_name(tmp_path, text, lemma):
     assert words(lemmatized(tmp_path, text))[2] == lemma
 
 
+@pytest.mark.parametrize("times", [3, 500])
+@pytest.mark.parametrize(
+    ("forms", "lemma"),
+    [
+        ("Gaza Gazan Gazassa Gazaan", "gaza"),
+        ("Zelenskyi Zelenskyin Zelenskyille Zelenskyitä", "zelenskyi"),
+        ("Trump Trumpin Trumppia Trumpille", "trump"),
+        ("Biden Biden Bidenin Bidenia", "biden"),
+        ("Bordeaux Bordeaux'n Bordeaux'ssa", "bordeaux"),
+        ("Leijonat Leijonien Leijonia Leijonille Leijonissa", "leijona"),
+        ("Kärpät Kärppiä Kärppiin Kärpistä", "kärppä"),
+        ("podcast podcastin podcastia", "podcast"),
+    ],
+)
+def test_the_forms_of_a_name_or_loan_have_one_lemma(tmp_path, forms, lemma, times):
+    text = f"Se on {forms}.\n" * times
+    assert set(words(lemmatized(tmp_path, text, colons="keep"))) == {"se", "olla", lemma}
+
+
+def test_a_common_word_is_not_cut_to_a_lemma_that_is_never_written(tmp_path):
+    text = "Se on Erdogan ja Verstappen, sanoi Freeman, ja se on information.\n" * 100
+    assert {"erdogan", "verstappen", "freeman", "information"} < set(words(lemmatized(tmp_path, text)))
+
+
+def test_an_apostrophe_may_stand_for_a_lost_k(tmp_path):
+    text = "Vaa'an vaa’alle raa'an rei'issä ruo'on kultavaa'alla"
+    expected = "vaaka vaaka raaka reikä ruoko kultavaaka"
+    assert words(lemmatized(tmp_path, text, colons="keep")) == expected.split()
+
+
 def test_words_kept_whole(tmp_path):
     text = "Nyt linja-autoissa EU:n USA:ssakin Keski-Suomessa EU-maiden 1990-luvulla 12:30 mp3"
+    text += " Uudessa-Seelannissa Ison-Britannian Papua-Uuteen-Guineaan 15-vuotiaan add-on"
     whole = {"hyphens": "keep", "colons": "keep", "digits": "keep"}
     expected = "nyt linja-auto EU USA Keski-Suomi EU-maa 1990-luku 12:30 mp3"
+    expected += " Uusi-Seelanti Iso-Britannia Papua-Uusi-Guinea 15-vuotias add-on"
     assert words(lemmatized(tmp_path, text, **whole)) == expected.lower().split()
     assert words(lemmatized(tmp_path, text, case="keep", **whole)) == expected.split()
 
@@ -125,11 +179,28 @@ def test_overrides_have_the_last_word(tmp_path):
     assert words(lemmatized(tmp_path, "Meidän meidän", {"meidän": "me"}, case="keep")) == ["me", "me"]
 
 
+def test_one_row_moves_all_the_forms_of_a_lemma(tmp_path):
+    (tmp_path / "mine.csv").write_text("word,lemma\n[Koira],hauva\nkoirat,lauma\n", encoding="utf-8")
+    overrides = read_overrides(tmp_path / "mine.csv", TokenOptions(lemmas=True))
+    corpus = lemmatized(tmp_path, "koiran koirille koirat kissan", overrides)
+    assert words(corpus) == ["hauva", "hauva", "lauma", "kissa"]
+    assert corpus.forms()["koira"] == "hauva"
+
+
+def test_a_row_that_changes_nothing_is_pointed_out(tmp_path, caplog):
+    corpus = lemmatized(tmp_path, "koiran kissan", {"koira": "hauva", "[kissan]": "kisu"})
+    assert words(corpus) == ["koira", "kissa"]
+    assert "write [koira]" in caplog.text
+    assert "has the lemma [kissan]" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("overrides", "options", "message"),
     [
         ({"linja-auton": "bussi"}, {}, "reads it as 'linja auton'"),
         ({"nyc": "new york"}, {}, "must be one word"),
+        ({"[a b]": "c"}, {}, "reads it as 'a b'"),
+        ({"[on]": "[olla]"}, {}, "must be one word"),
         ({"nyc": ""}, {}, "must be one word"),
         ({"nyc": "=a"}, {}, "must be one word"),
         ({"Anna": "anna", "anna": "antaa"}, {}, "two lemmas"),
@@ -143,7 +214,25 @@ def test_overrides_that_cannot_apply_are_refused(tmp_path, overrides, options, m
 
 def test_any_string_gets_a_lemma_whatever_the_batches(monkeypatch):
     rng = random.Random(0)
-    pieces = ["talo", "Pori", "ssa", "n", "kin", "i", "ä", "-", ":", "_", "İ", "+", "linja-auto", "7", "x" * 30]
+    pieces = [
+        "talo",
+        "Pori",
+        "ssa",
+        "n",
+        "kin",
+        "i",
+        "ä",
+        "-",
+        ":",
+        "_",
+        "İ",
+        "+",
+        "'",
+        "uuden",
+        "linja-auto",
+        "7",
+        "x" * 30,
+    ]
     counts = {"".join(rng.choices(pieces, k=rng.randint(1, 6))): rng.randint(1, 9) for _ in range(600)}
     lemmas = lemmatize_types(counts, "fi")
     assert list(lemmas) == list(counts)
@@ -151,6 +240,11 @@ def test_any_string_gets_a_lemma_whatever_the_batches(monkeypatch):
     assert all(lemma_of(word, "fi") for word in counts)
     monkeypatch.setattr(choice, "BATCH", 70)
     assert lemmatize_types(counts, "fi", workers=2) == lemmas
+
+
+@pytest.mark.parametrize("piece", ["maa", "uuden-", "oman", "a-", "isoa"])
+def test_a_word_of_many_parts_has_few_analyses(piece):
+    assert len(analyses_of((piece * 40)[:74] + "talon", name_chance=0.5)) < 100
 
 
 def test_a_model_treats_an_unseen_word_by_the_rules_that_it_was_made_with(tmp_path):
@@ -166,18 +260,18 @@ def test_the_cache_is_made_once_and_again_when_it_is_damaged_or_outdated(tmp_pat
     monkeypatch.setattr(cache, "user_cache_path", lambda name: tmp_path / name)
     source = tmp_path / "rules"
 
-    def stored(record):
-        return cache.cached_trie("test", [source], lambda: [("key", record)])["key"]
+    def stored(value):
+        return cache.cached_table("test", [source], lambda: {"key": value, "other": ""}).prefixes("keyboard")[0][1]
 
     source.write_text("first")
-    assert (stored(b"1"), stored(b"2")) == ([b"1"], [b"1"])
+    assert (stored("1"), stored("2")) == ("1", "1")
     (file,) = (tmp_path / "finvec").iterdir()
     file.write_bytes(file.read_bytes()[:100])
-    assert stored(b"3") == [b"3"]
+    assert stored("3") == "3"
     source.write_text("second")
-    assert stored(b"4") == [b"4"]
+    assert stored("4") == "4"
     monkeypatch.setattr(cache, "user_cache_path", lambda name: source / name)  # where nothing can be written
-    assert (stored(b"5"), stored(b"6")) == ([b"5"], [b"6"])
+    assert (stored("5"), stored("6")) == ("5", "6")
 
 
 @needs_shared

@@ -1,7 +1,7 @@
 """Lemmas from simplemma's dictionaries, corrected by the counts of the corpus."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries import TrieDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from finvec.corpus.lemmas.cache import cached_trie
+from finvec.corpus.lemmas.cache import cached_table
 from finvec.parallel import ordered_map
 from finvec.progress import progress
 
@@ -18,13 +18,13 @@ LANGUAGES = SUPPORTED_LANGUAGES
 PARADIGM = 10
 """Forms that the dictionary must list for a word before it counts as a lemma in its own right."""
 SUPPORT, PRIOR = 0.1, 5
-"""Such a word stays as it is if its other forms, plus PRIOR, occur at least SUPPORT times as often as it does."""
+"""Such a lemma stays as it is if its other forms, plus PRIOR, occur at least SUPPORT times as often as it does."""
 BATCH = 40_000
 
 
 @cache
 def _dictionaries() -> TrieDictionaryFactory:
-    """simplemma keeps these in the user's cache, from where they open at once."""
+    """simplemma keeps its dictionaries in the user's cache, from where they open at once."""
     return TrieDictionaryFactory()
 
 
@@ -55,7 +55,7 @@ def lemmatize_types(counts: Mapping[str, int], language: str, workers: int) -> d
     simplemma sees no context, so it may read a lemma as a form of another word. Where the corpus also has the word's
     own forms, it is a lemma itself, and is left alone.
     """
-    has_paradigm = cached_trie(f"{language}-paradigms", [Path(__file__)], partial(_paradigm_records, language))
+    has_paradigm = cached_table(f"{language}-paradigms", [Path(__file__)], partial(_full_lemmas, language)).keys
     words, lemmas = list(counts), {}
     batches = (words[at : at + BATCH] for at in range(0, len(words), BATCH))
     with progress("lemmas", len(words), " types") as bar:
@@ -76,6 +76,7 @@ def _look_up(words: list[str], language: str) -> dict[str, str]:
     return {word: lemma_of(word, language) for word in words}
 
 
-def _paradigm_records(language: str) -> Iterator[tuple[str, bytes]]:
+def _full_lemmas(language: str) -> dict[str, str]:
+    """The lemmas for which the dictionary has a whole paradigm, as the keys of a table."""
     sizes = Counter(_dictionaries().get_dictionary(language).values())
-    return ((lemma, b"") for lemma, size in sizes.items() if size >= PARADIGM)
+    return {lemma: "" for lemma, size in sizes.items() if size >= PARADIGM}

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 from finvec.corpus.lemmas import dictionary, finnish
 
-RULES = {"lemmatizer": "2"}
-"""Among the `versions` of a lemma model's card. A model without it was made from simplemma's answers."""
+RULES = {"lemmatizer": "3"}
+"""The version of these rules, for a lemma model's card. A model without one was made from simplemma's answers."""
 
 
 def has_lemmas(language: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import regex
 
-from finvec.corpus.tokens.tokenizer import normalize
+from finvec.io.decoding import normalize
 
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _CAPITALIZED = regex.compile(r"\p{Lu}(?<![\p{L}\p{M}].)[\p{L}\p{M}]*+")

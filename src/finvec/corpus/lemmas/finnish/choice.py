@@ -1,54 +1,69 @@
-"""The corpus chooses among a word's readings.
+"""The corpus chooses among a word's analyses.
 
-A reading's score is how often its form should occur, given how often the lemma's other forms do:
+An analysis's score is how often its form should occur, given how often the lemma's other forms do:
 
     score = (prior + count of the lemma's other forms) * share of this form * chance that it is, or is not, a name
 
-A compound's prior grows with the square root of its last part's count. Each word's count is divided among its readings
+A compound's prior grows with the square root of its last part's count. Each word's count is divided among its analyses
 by their scores, which gives the lemmas' counts for the next round. So vuoteen goes to vuosi where the text has vuonna
 and vuoden, and to vuode where it has vuoteessa.
+
+A real lemma is often written as it is. One that the dictionary lacks loses credibility if its forms are common and it
+is not, so Biden is no genitive of Bide, and Leijonia no form of a name Leijon:
+
+    credibility = min(1, FORMS_PER_LEMMA * (count of the lemma as written + trust) / count of its possible forms)
+
+The prior is multiplied by the square of that, and the count of the other forms by its square root.
 """
 
 import gc
+import itertools
 import pickle
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
 from finvec.corpus.lemmas.finnish import lexicon
-from finvec.corpus.lemmas.finnish.readings import readings_of
+from finvec.corpus.lemmas.finnish.analyser import analyses_of
 from finvec.parallel import ordered_map
 from finvec.progress import progress
 
 ROUNDS = 4
 BATCH = 4000
-MAY_BE_NAME = 0.1
-"""A word with a smaller chance of being a name is read as one only if the dictionary has that name."""
-
 BARE_NAME = 10
 """A name that keeps one form, as Jean may, is likelier a nominative each time that it is seen, up to this many."""
-NAME, NOT_NAME = "^", " "
-"""One of these goes before each lemma, so that Kirsi and kirsi are counted apart."""
+FORMS_PER_LEMMA = 2
+"""A lemma is fully credible if it is written as it is once in so many of its occurrences."""
 
 
-class _Readings(NamedTuple):
-    """The readings of a batch of words, one after another."""
+class Words(NamedTuple):
+    """Word types in lower case, with how often each occurs and the chance that it is a name."""
 
-    sizes: list[int]
-    """How many each word has."""
+    spellings: Sequence[str]
+    counts: np.ndarray
+    name_chances: np.ndarray
+
+
+class _Analyses(NamedTuple):
+    """The analyses of some words, one after another. After `sizes`, each field is a column of `Analysis`."""
+
+    sizes: np.ndarray
+    """How many analyses each word has."""
     lemmas: list[str]
     heads: list[str]
-    priors: list[float]
-    shares: list[float]
+    is_name: np.ndarray
+    priors: np.ndarray
+    shares: np.ndarray
+    trust: np.ndarray
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Readings make no cycles, but so many of them would have Python search the whole vocabulary for some, often."""
+    """Analyses make no cycles, but so many of them would have Python search the whole vocabulary for some, often."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -59,83 +74,113 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def _read(words: Iterable[tuple[str, float, float]]) -> _Readings:
-    batch = _Readings([], [], [], [], [])
-    for written, count, name_chance in words:
-        word = written.lower()
-        readings = readings_of(word, name_chance >= MAY_BE_NAME)
-        batch.sizes.append(len(readings))
-        for lemma, is_name, prior, share, head in readings:
-            mark = NAME if is_name else NOT_NAME
-            batch.lemmas.append(mark + lemma)
-            batch.heads.append(mark + head)
-            is_bare_name = is_name and lemma == word
-            batch.priors.append(prior * min(count, BARE_NAME) if is_bare_name else prior)
-            batch.shares.append(share * (name_chance if is_name else 1 - name_chance))
-    return batch
+def _analyse(words: Words) -> _Analyses:
+    by_word = list(map(analyses_of, words.spellings, words.name_chances.tolist()))
+    analyses = list(itertools.chain.from_iterable(by_word))
+    return _Analyses(
+        sizes=np.array(list(map(len, by_word)), np.int32),
+        lemmas=[analysis.lemma for analysis in analyses],
+        heads=[analysis.head for analysis in analyses],
+        is_name=np.array([analysis.is_name for analysis in analyses], bool),
+        priors=np.array([analysis.prior for analysis in analyses], float),
+        shares=np.array([analysis.share for analysis in analyses], np.float32),
+        trust=np.array([analysis.trust for analysis in analyses], np.float32),
+    )
+
+
+def _hashes(strings: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(hash, strings), np.int64, len(strings))
 
 
 def _places(wanted: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    """Where each of `wanted` first is in the sorted `hashes`. One that is not there gets the place after the last."""
     distinct, which = np.unique(wanted, return_inverse=True)  # which are quicker to find, being few and in order
     places = np.searchsorted(hashes, distinct).clip(max=len(hashes) - 1)
     return np.where(hashes[places] == distinct, places, len(hashes)).astype(np.int32)[which]
 
 
 class _Batch:
-    """Readings as arrays, since a large corpus has ten million. A lemma is first its hash, and then a number."""
+    """Analyses as arrays, since a large corpus has ten million. A lemma is first its hash, and then a number."""
 
-    def __init__(self, readings: _Readings, counts: np.ndarray) -> None:
-        self.counts = counts
-        self.sizes = np.array(readings.sizes)
+    def __init__(self, words: Words, analyses: _Analyses) -> None:
+        self.counts = words.counts
+        self.sizes = analyses.sizes
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.spellings = zlib.compress(pickle.dumps(readings.lemmas), level=1)
-        self.lemmas = np.array(list(map(hash, readings.lemmas)))
-        self.heads = np.array(list(map(hash, readings.heads)))
-        self.priors = np.array(readings.priors)
-        self.shares = np.array(readings.shares, np.float32)
-        self.scores = self.priors * self.shares
+        self.spellings = zlib.compress(pickle.dumps(analyses.lemmas), level=1)
+        self.lemmas, self.heads = _hashes(analyses.lemmas), _hashes(analyses.heads)
+        self.is_name, self.trust, self.priors = analyses.is_name, analyses.trust, analyses.priors
+        is_bare_name = self.is_name & (self.lemmas == self.repeated(_hashes(words.spellings)))
+        self.priors[is_bare_name] *= self.repeated(words.counts.clip(max=BARE_NAME))[is_bare_name]
+        chances = self.repeated(words.name_chances)
+        self.shares = analyses.shares * np.where(self.is_name, chances, 1 - chances).astype(np.float32)
+
+    def repeated(self, of_words: np.ndarray) -> np.ndarray:
+        """A value for each analysis, from one for each word."""
+        return np.repeat(of_words, self.sizes)
 
     def number(self, hashes: np.ndarray) -> None:
-        """Give each lemma its place in the sorted `hashes`. A head that is not there gets the place after them."""
+        """Give each lemma its place in the sorted `hashes`."""
         self.lemmas, self.heads = _places(self.lemmas, hashes), _places(self.heads, hashes)
 
-    def divided_counts(self) -> np.ndarray:
-        """Each reading's part of its word's count."""
-        return self.scores * np.repeat(self.counts / np.add.reduceat(self.scores, self.starts), self.sizes)
+    def first_score(self, written: np.ndarray, possible_forms: np.ndarray) -> None:
+        """Score by the priors, given how often each lemma is written and how often its possible forms are."""
+        sightings = written[self.lemmas] + self.trust
+        credibility = np.minimum(1, FORMS_PER_LEMMA * sightings / np.maximum(possible_forms[self.lemmas], 1))
+        self.priors *= credibility**2
+        self.weight_of_others = np.sqrt(credibility).astype(np.float32)
+        self.scores = self.priors * self.shares
 
-    def rescore(self, lemma_counts: np.ndarray) -> None:
-        others = np.maximum(lemma_counts[self.lemmas] - self.divided_counts(), 0)
-        self.scores = (self.priors * np.sqrt(1 + lemma_counts[self.heads]) + others) * self.shares
+    def senses(self, lemmas: np.ndarray) -> np.ndarray:
+        """Places in a table that has two for each lemma, so that Kirsi and kirsi are counted apart."""
+        return 2 * lemmas + self.is_name
+
+    def divided_counts(self) -> np.ndarray:
+        """Each analysis's part of its word's count."""
+        return self.scores * self.repeated(self.counts / np.add.reduceat(self.scores, self.starts))
+
+    def rescore(self, sense_counts: np.ndarray) -> None:
+        others = np.maximum(sense_counts[self.senses(self.lemmas)] - self.divided_counts(), 0)
+        priors = self.priors * np.sqrt(1 + sense_counts[self.senses(self.heads)])
+        self.scores = (priors + others * self.weight_of_others) * self.shares
 
     def best(self) -> Iterator[tuple[str, bool]]:
-        """The lemma of each word's first reading with the highest score."""
+        """The lemma of each word's first analysis with the highest score, and whether it is a name."""
         lemmas = pickle.loads(zlib.decompress(self.spellings))
-        highest = np.flatnonzero(self.scores == np.repeat(np.maximum.reduceat(self.scores, self.starts), self.sizes))
-        for at in highest[np.searchsorted(highest, self.starts)].tolist():
-            yield sys.intern(lemmas[at][1:]), lemmas[at][0] == NAME
+        highest = np.flatnonzero(self.scores == self.repeated(np.maximum.reduceat(self.scores, self.starts)))
+        chosen = highest[np.searchsorted(highest, self.starts)]
+        return zip([sys.intern(lemmas[at]) for at in chosen.tolist()], self.is_name[chosen].tolist())
 
 
-def choose(
-    words: Sequence[str], counts: np.ndarray, name_chances: np.ndarray, workers: int
-) -> Iterator[tuple[str, bool]]:
-    """The lemma of each of `words`, in lower case, and whether it is a name."""
-    lexicon.trie()  # before each worker would build its own
-    parts = [slice(start, start + BATCH) for start in range(0, len(words), BATCH)]
-    work = (list(zip(words[part], counts[part].tolist(), name_chances[part].tolist())) for part in parts)
+@_collector_paused()
+def _batches(words: Words, workers: int) -> list[_Batch]:
+    lexicon.table()  # before each worker would build its own
+    spans = [slice(start, start + BATCH) for start in range(0, len(words.spellings), BATCH)]
+    parts = [Words(words.spellings[span], words.counts[span], words.name_chances[span]) for span in spans]
     batches = []
-    with progress("lemmas", len(words), " types") as bar:
-        for readings, part in zip(ordered_map(_read, work, workers), parts, strict=True):
-            batches.append(_Batch(readings, counts[part]))
-            bar.update(len(readings.sizes))
+    with progress("lemmas", len(words.spellings), " types") as bar:
+        for analyses, part in zip(ordered_map(_analyse, iter(parts), workers), parts, strict=True):
+            batches.append(_Batch(part, analyses))
+            bar.update(len(part.spellings))
+    return batches
+
+
+def choose(words: Words, workers: int) -> Iterator[tuple[str, bool]]:
+    """The lemma of each word, in lower case, and whether it is a name."""
+    batches = _batches(words, workers)
     hashes = np.concatenate([np.unique(batch.lemmas) for batch in batches])
     hashes.sort()  # a lemma of several batches is there several times, and a search finds the first
+    written = np.bincount(_places(_hashes(words.spellings), hashes), words.counts, len(hashes) + 1)
+    possible_forms = np.zeros_like(written)
     for batch in batches:
         batch.number(hashes)
+        np.add.at(possible_forms, batch.lemmas, batch.repeated(batch.counts))
+    for batch in batches:
+        batch.first_score(written, possible_forms)
     for _ in range(ROUNDS):
-        lemma_counts = np.zeros(len(hashes) + 1)
+        sense_counts = np.zeros(2 * len(written))
         for batch in batches:
-            np.add.at(lemma_counts, batch.lemmas, batch.divided_counts())
+            np.add.at(sense_counts, batch.senses(batch.lemmas), batch.divided_counts())
         for batch in batches:
-            batch.rescore(lemma_counts)
+            batch.rescore(sense_counts)
     while batches:
         yield from batches.pop(0).best()

@@ -1,16 +1,23 @@
 """Which paradigm each lemma of simplemma's dictionary follows, going by the forms that the dictionary has for it."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from finvec.corpus.lemmas.finnish import grammar
+from simplemma.strategies.dictionaries.dictionary_factory import _load_dictionary_from_disk
+
+from finvec.corpus.lemmas.finnish import endings, grammar, word_lists
 from finvec.corpus.lemmas.finnish.grammar import Paradigm
 from finvec.progress import progress
 
 FEWEST_FORMS = 2
 """A lemma follows a paradigm if the dictionary has this many forms of it that no better paradigm explains."""
+LONGEST_TAIL = 6
+"""The most letters that follow the root in a lemma."""
+OWN, ANOTHER, MISSING = "o", "a", "m"
+"""The dictionary has a form under the lemma in question, under another lemma, or not at all."""
 
 
 class Inflected(NamedTuple):
@@ -26,29 +33,66 @@ class Inflected(NamedTuple):
     @property
     def plural(self) -> str | None:
         """The nominative plural, if the lemma is a singular."""
-        weak = [tail for kind, tail in self.paradigm.stems if kind == "weak"]
-        return self.root + weak[0] + "t" if weak else None
+        for kind, tail in self.paradigm.stems:
+            if kind == "weak":
+                return self.root + tail + "t"
+        return None
 
 
-def inflect(dictionary: Mapping[str, str]) -> tuple[list[Inflected], set[str]]:
-    """The dictionary's lemmas with their paradigms, and those that have none."""
+def fit_dictionary() -> tuple[list[Inflected], set[str]]:
+    """The dictionary's lemmas with their paradigms, and the lemmas that have none."""
+    # simplemma's public view of this would take seconds more, since it decodes each of 3.5 million forms.
+    dictionary = _load_dictionary_from_disk("fi")
     # Half of the forms of mies are under "mies.", as if that were an abbreviation.
-    lemmas = sorted({lemma.removesuffix(".") for lemma in set(dictionary.values())})
-    inflected, uninflected = [], set()
+    lemmas = sorted({lemma.decode().removesuffix(".") for lemma in set(dictionary.values())})
+    classes = word_lists.lists().classes
+    inflected = [_in_class(lemma, name) for name in classes for lemma in classes[name].split()]
+    uninflected = set()
     for lemma in progress("Finnish stems (first use only)", len(lemmas), " lemmas", iterable=lemmas):
-        if all(part.isalpha() for part in lemma.split("-")):
-            paradigms = _best(_fits(lemma, dictionary))
-            inflected += paradigms
-            if not paradigms:
+        if all(map(str.isalpha, lemma.split("-"))):
+            words = _fitted(lemma, dictionary) or _by_suffix(lemma)
+            inflected += words
+            if not words:
                 uninflected.add(lemma)
     return _without_forms_of_others(inflected), uninflected
 
 
+def _fitted(lemma: str, dictionary: dict[bytes, bytes]) -> list[Inflected]:
+    """Look up the forms that the lemma could have. Many lemmas give the same evidence, which is weighed once."""
+    tail, is_back = _longest_tail(lemma[-LONGEST_TAIL:]), grammar.takes_back_vowels(lemma)
+    start, spelling = lemma.removesuffix(tail).encode(), lemma.encode()
+    verdicts = {spelling: OWN, spelling + b".": OWN, None: MISSING}
+    owners = map(dictionary.get, map(start.__add__, _form_ends(tail, is_back)))
+    evidence = map(verdicts.get, owners, itertools.repeat(ANOTHER))
+    paradigms = _best_paradigms(tail, is_back, "".join(evidence))
+    return [Inflected(lemma.removesuffix(paradigm.tail), paradigm) for paradigm in paradigms]
+
+
 @cache
+def _longest_tail(letters: str) -> str:
+    """The longest end of `letters` that is the tail of some paradigm's lemma."""
+    return letters if not letters or letters in _paradigms_by_tail() else _longest_tail(letters[1:])
+
+
+@cache
+def _candidates(tail: str, is_back: bool) -> dict[Paradigm, list[bytes]]:
+    """The paradigms that a lemma with this tail could follow, each with the ends of the forms that would show it."""
+    return {
+        paradigm: [(tail[:at] + end).encode() for end in _telling_forms(paradigm, is_back)]
+        for at in range(len(tail))
+        for paradigm in _paradigms_by_tail().get(tail[at:], ())
+    }
+
+
+@cache
+def _form_ends(tail: str, is_back: bool) -> list[bytes]:
+    return sorted({end for ends in _candidates(tail, is_back).values() for end in ends})
+
+
 def _telling_forms(paradigm: Paradigm, is_back: bool) -> list[str]:
     """The commonest form of each stem, less the root. The lemma itself tells nothing, nor do the rare comparatives."""
-    endings = sorted(grammar.own_endings(), key=lambda ending: ending.share)
-    commonest = {ending.kind: ending.letters for ending in endings if ending.letters != grammar.NONE}
+    by_share = sorted(endings.own_endings(), key=lambda ending: ending.share)
+    commonest = {ending.kind: ending.letters for ending in by_share if ending.letters != grammar.NONE}
     harmony = grammar.BACK if is_back else grammar.FRONT
     return [
         tail + commonest[kind].translate(harmony)
@@ -61,61 +105,85 @@ def _telling_forms(paradigm: Paradigm, is_back: bool) -> list[str]:
 def _paradigms_by_tail() -> dict[str, list[Paradigm]]:
     by_tail = defaultdict(list)
     for paradigm in grammar.paradigms():
-        by_tail[paradigm.tail].append(paradigm)
+        if not paradigm.only_new:
+            by_tail[paradigm.tail].append(paradigm)
     return dict(by_tail)
 
 
 class _Fit(NamedTuple):
-    word: Inflected
-    explained: set[str]
+    paradigm: Paradigm
+    explained: set[bytes]
     """The paradigm's forms that the dictionary has under this lemma."""
     missing: int
-    """How many it has under no lemma."""
+    """How many of the paradigm's forms the dictionary lacks."""
 
 
-def _fits(lemma: str, dictionary: Mapping[str, str]) -> Iterator[_Fit]:
-    """How well each paradigm that could end as `lemma` does agrees with the dictionary."""
-    is_back, its_names = grammar.takes_back_vowels(lemma), (lemma, lemma + ".")
-    look_up = cache(dictionary.get)  # paradigms have many forms in common
-    for at in range(len(lemma)):
-        root = lemma[:at]
-        for paradigm in _paradigms_by_tail().get(lemma[at:], ()):
-            forms = [root + end for end in _telling_forms(paradigm, is_back)]
-            owners = list(map(look_up, forms))
-            explained = {form for form, owner in zip(forms, owners) if owner in its_names}
-            if len(explained) >= FEWEST_FORMS:
-                yield _Fit(Inflected(root, paradigm), explained, owners.count(None))
+def _fits(tail: str, is_back: bool, evidence: str) -> Iterator[_Fit]:
+    """How well each candidate agrees with `evidence`, which has a verdict for each of `_form_ends`."""
+    verdicts = dict(zip(_form_ends(tail, is_back), evidence, strict=True))
+    for paradigm, ends in _candidates(tail, is_back).items():
+        explained = {end for end in ends if verdicts[end] == OWN}
+        if len(explained) >= FEWEST_FORMS:
+            yield _Fit(paradigm, explained, sum(verdicts[end] == MISSING for end in ends))
 
 
-def _best(fits: Iterable[_Fit]) -> list[Inflected]:
+@cache
+def _best_paradigms(tail: str, is_back: bool, evidence: str) -> list[Paradigm]:
     """A lemma's best paradigm, and any other that the dictionary bears out: kuusi has both kuusen and kuuden."""
-    ranked = sorted(fits, key=lambda fit: fit.missing - len(fit.explained))
+    ranked = sorted(_fits(tail, is_back, evidence), key=lambda fit: fit.missing - len(fit.explained))
     if not ranked:
         return []
     best, *others = ranked
-    chosen, explained = [best.word], set(best.explained)
+    chosen, explained = [best.paradigm], set(best.explained)
     for fit in others:
         adds_forms = fit.missing <= 1 and len(fit.explained - explained) >= FEWEST_FORMS
         # The dictionary has avun under avu, and makes up apun for apu.
-        is_other_grade = fit.missing == 0 and fit.word.paradigm.name == best.word.paradigm.name
-        if adds_forms or (is_other_grade and fit.word.root != best.word.root):
-            chosen.append(fit.word)
+        is_other_grade = fit.paradigm.name == best.paradigm.name and fit.paradigm.tail != best.paradigm.tail
+        if adds_forms or (is_other_grade and fit.missing == 0):
+            chosen.append(fit.paradigm)
             explained |= fit.explained
     return chosen
 
 
+def _in_class(lemma: str, name: str) -> Inflected:
+    """The lemma with the first paradigm of the class `name` that ends as it does and has its vowel harmony."""
+    is_back = grammar.takes_back_vowels(lemma)
+    for paradigm in _candidates(_longest_tail(lemma), is_back):
+        letters = "".join(stem.tail for stem in paradigm.stems)
+        if paradigm.name == name and grammar.takes_back_vowels(letters) == is_back:
+            return Inflected(lemma.removesuffix(paradigm.tail), paradigm)
+    raise ValueError(f"{lemma} cannot be of the class {name}")
+
+
+def _by_suffix(lemma: str) -> list[Inflected]:
+    """The paradigm of a lemma that the dictionary has too few forms of, if its suffix tells that."""
+    return [_in_class(lemma, name) for suffix, name in grammar.rules().suffixes.items() if lemma.endswith(suffix)]
+
+
 def _without_forms_of_others(inflected: list[Inflected]) -> list[Inflected]:
     """Leave out the participles, comparatives and plurals of other words, which the dictionary has as lemmas."""
-    endings, lexical = grammar.absorbed_endings(), grammar.lexical_words()
     nominals = {word.lemma for word in inflected if not word.paradigm.is_verb}
     superlatives = {word.lemma for word in inflected if word.paradigm.name == grammar.SUPERLATIVE_CLASS}
     absorbed = set()
     for root, paradigm in inflected:
-        for kind, tail in paradigm.stems:
-            for letters in endings.get(kind, ()):
-                # Many nouns end as superlatives do, so avain must also decline like one to be that of ava.
-                if root + tail + letters in (superlatives if kind == "superlative" else nominals):
-                    absorbed.add(root + tail + letters)
-    absorbed -= lexical
+        for end, is_superlative in _absorbed_ends(paradigm):
+            # Many nouns end as superlatives do, so avain must also decline like one to be that of ava.
+            if root + end in (superlatives if is_superlative else nominals):
+                absorbed.add(root + end)
+    absorbed |= {lemma for lemma in superlatives if lemma.lower() in absorbed}  # Korkein is listed as a name
+    absorbed -= set(word_lists.lists().lexical.split())
     plurals = {word.plural for word in inflected}
     return [word for word in inflected if word.lemma not in (plurals if word.paradigm.is_plural else absorbed)]
+
+
+@cache
+def _absorbed_ends(paradigm: Paradigm) -> list[tuple[str, bool]]:
+    """What follows the root in each participle or degree that is no lemma, and whether it is a superlative."""
+    return [
+        (tail + letters, derived.absorbs.endswith("n"))
+        for derived in grammar.rules().derived_forms.values()
+        if derived.absorbs
+        for kind, tail in paradigm.stems
+        if kind == derived.S.split()[0]
+        for letters in grammar.harmonies(derived.absorbs)
+    ]

@@ -1,8 +1,7 @@
-"""The stems of Finnish lemmas, worked out from rapidfuzz.distance import Prefix
-from simplemma's dictionary once and then kept in the user's cache.
+"""The stems of Finnish lemmas, worked out from simplemma's dictionary once and then kept in the user's cache.
 
 The dictionary gives each form one lemma, so it has niitä under niittää alone, and it lacks most participles and
-possessives. Its forms do show how each lemma inflects, and the stems that follow from that give every reading.
+possessives. Its forms do show how each lemma inflects, and the stems that follow from that give every analysis.
 """
 
 import math
@@ -12,156 +11,166 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from marisa_trie import BytesTrie
 from rapidfuzz.distance import Prefix
-from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from finvec.corpus.lemmas.cache import cached_trie
-from finvec.corpus.lemmas.finnish import fitting, grammar
+from finvec.corpus.lemmas.cache import PrefixTable, cached_table
+from finvec.corpus.lemmas.finnish import endings, fitting, grammar, word_lists
 from finvec.corpus.lemmas.finnish.fitting import Inflected
-from finvec.corpus.lemmas.finnish.grammar import WHOLE, Paradigm
+from finvec.corpus.lemmas.finnish.grammar import MODIFIER, WHOLE, Paradigm
 
-UNINFLECTED, VERB, NAME, CLOSED = 0.002, 2.0, 10.0, 100.0
+UNINFLECTED, VERB, NAME, LISTED = 0.002, 2.0, 10.0, 100.0
 """The weights of a lemma with no known forms, a verb, a name and a listed word. Those of other lemmas start from 1."""
-SHORTEST_PART = 3
-"""Letters in a part of a compound."""
+SHORTEST_STEM, SHORTEST_PART = 2, 3
+"""Letters in a stem, and in a part of a compound."""
+AGREEING = "agreeing"
+"""The kind of stem that is an inflected first part of a compound, as uudessa is in Uudessakaupungissa."""
 NEW_WORD, NEW_NAME = "*", "^"
-"""In the trie, these go before the last letters of a stem, to give the lemmas that such stems tend to have."""
-MODIFIER = "+"
-"""In the trie, this goes before a form that can start a compound."""
+"""In the table, one of these and a stem's last letters, backwards, give the lemmas that such stems tend to have."""
 RAREST_TAIL = 0.0002
 """A way to end that a smaller share of the dictionary's lemmas have is not proposed for new words."""
 
 
 class Entry(NamedTuple):
-    """What a stem belongs to. For an analogy, both are only the last letters of a word."""
+    """The lemma of a stem, as a change to the stem's end. Many stems share an entry, which keeps the table small."""
 
-    lemma: str
-    """In lower case."""
-    kinds: tuple[str, ...]
-    """Which of the lemma's stems it is."""
+    kinds: list[str]
+    """Which of the lemma's stems this one is."""
+    cut: int
+    """How many of the stem's letters give way to `tail`."""
+    tail: str
     weight: float
-    is_verb: bool
     is_name: bool
-    replaces: int
-    """The length of the stem."""
+    is_verb: bool
 
 
-@lru_cache(maxsize=50_000)
-def entries(stem: str) -> list[Entry]:
-    """The lemmas that have `stem`, which is in lower case."""
-    return _decoded("", stem)
-
-
-@lru_cache(maxsize=50_000)
-def analogies(end: str, is_name: bool) -> list[Entry]:
-    """How the lemmas end whose stems end in `end`, or in a part of it. The weights are shares of all words or names."""
-    if not end:
-        return []
-    return _decoded(NEW_NAME if is_name else NEW_WORD, end) + analogies(end[1:], is_name)
-
-
-def _decoded(mark: str, stem: str) -> list[Entry]:
-    found = []
-    for record in trie().get(mark + stem, ()):
-        names, weight, cut, tail = record.decode().split("\t")
-        lemma, kinds = stem[: len(stem) - int(cut)] + tail, tuple(names.split())
-        is_verb = kinds[0] in _verb_kinds()
-        found.append(Entry(lemma.lower(), kinds, float(weight), is_verb, lemma[0].isupper(), len(stem)))
-    return found
-
-
-def modifier_lengths(text: str) -> list[int]:
-    """The lengths of the words at the start of `text` that can be a compound's first part."""
-    return [len(key) - len(MODIFIER) for key in trie().prefixes(MODIFIER + text)]
+def _encoded(kinds: str, cut: int, tail: str, weight: float, is_name: bool = False) -> str:
+    return f"{kinds},{cut},{tail},{weight:.3g},{is_name:d};"
 
 
 @cache
-def _verb_kinds() -> frozenset[str]:
-    return frozenset(grammar.rules().verb.stems.split())
+def entries(line: str) -> list[Entry]:
+    """Decode a stem's value in the table."""
+    verb_kinds = grammar.rules().verb.stems.split()
+    rows = [entry.split(",") for entry in line.split(";")[:-1]]
+    decoded = [
+        Entry(kinds.split(), int(cut), tail, float(weight), is_name == "1", kinds.split()[0] in verb_kinds)
+        for kinds, cut, tail, weight, is_name in rows
+    ]
+    return sorted(decoded, key=lambda entry: entry.cut)  # so that the lemma most like its stem wins a tie
+
+
+@lru_cache(maxsize=50_000)
+def analogies(end: str, is_name: bool) -> str:
+    """The encoded entries for a new stem that ends in `end`. Their weights are shares of all words, or of all names."""
+    mark = NEW_NAME if is_name else NEW_WORD
+    return "".join([line for _, line in table().prefixes(mark + end[::-1])])
 
 
 @cache
-def trie() -> BytesTrie:
-    sources = [grammar.RULES, grammar.WORDS, Path(grammar.__file__), Path(fitting.__file__), Path(__file__)]
-    return cached_trie("fi-stems", sources, _records)
+def table() -> PrefixTable:
+    """Each stem, in lower case, with its encoded entries."""
+    sources = [grammar.RULES, word_lists.FILE, Path(__file__)]
+    sources += [Path(str(module.__file__)) for module in (endings, fitting, grammar, word_lists)]
+    return cached_table("fi-stems", sources, _build)
 
 
-def _records() -> Iterator[tuple[str, bytes]]:
-    """The keys and values of the trie: stems, listed words, analogies and the first parts of compounds."""
-    inflected, uninflected = fitting.inflect(DefaultDictionaryFactory().get_dictionary("fi"))
-    plurals = grammar.plural_words()
+def _build() -> dict[str, str]:
+    inflected, uninflected = fitting.fit_dictionary()
+    plurals = set(word_lists.lists().plurals.split())
     compounds = _compound_counts(uninflected | {word.lemma for word in inflected})
+    lines = defaultdict[str, str](str)
     for word in inflected:
-        yield from _stem_records(word, _weight(word, compounds), word.plural if word.plural in plurals else None)
-    for lemma in uninflected:
-        yield _record(lemma.lower(), lemma, WHOLE, UNINFLECTED)
-    for form, lemma in grammar.closed_words().items():
-        yield _record(form, lemma, WHOLE, CLOSED)
-    yield from _tail_records(inflected)
-    for modifier in {*_modifiers(inflected), *uninflected, *grammar.closed_words()}:
-        if len(modifier) >= SHORTEST_PART:
-            yield MODIFIER + modifier.lower(), b""
+        root, lemma = word.root.lower(), word.lemma
+        lemma_tail = word.plural[len(root) :] if word.plural and word.plural in plurals else word.paradigm.tail
+        weight = _weight(lemma, word.paradigm, compounds)
+        for tail, entry in _stem_entries(word.paradigm, root[-1:], lemma_tail, weight, lemma[0].isupper()):
+            lines[root + tail] += entry
+    for lemma in sorted(uninflected):
+        lines[lemma.lower()] += _encoded(f"{WHOLE} {MODIFIER}", 0, "", UNINFLECTED, lemma[0].isupper())
+    for form, lemma in word_lists.listed_forms().items():
+        lines[form] += _encoded(f"{WHOLE} {MODIFIER}", len(form), lemma, LISTED)
+    for key, entry in [*_agreeing_entries(inflected), *_analogy_entries(inflected)]:
+        lines[key] += entry
+    for stem in [stem for stem in lines if len(stem) < SHORTEST_STEM]:
+        del lines[stem]
+    return lines
 
 
-def _weight(word: Inflected, compounds: Counter[str]) -> float:
+def _weight(lemma: str, paradigm: Paradigm, compounds: Counter[str]) -> float:
     """The dictionary has no frequencies, but it has only well-known names, and a common noun is in many compounds."""
-    if word.lemma[0].isupper():
+    if lemma[0].isupper():
         return NAME
-    if word.paradigm.is_verb:
+    if paradigm.is_verb:
         return VERB
-    return round(math.sqrt(1 + compounds[word.lemma]))
-
-
-def _modifiers(inflected: list[Inflected]) -> Iterator[str]:
-    """A compound starts with a nominative, a genitive or, as naisääni does, a word in -nen with -s instead."""
-    for word in inflected:
-        for kind, tail in word.paradigm.stems:
-            if kind == "lemma":
-                yield word.root + tail
-            elif kind in ("weak", "genitive-plural"):
-                yield word.root + tail + "n"
-        if word.paradigm.tail == "nen":
-            yield word.root + "s"
-
-
-def _record(stem: str, lemma: str, kinds: str, weight: float) -> tuple[str, bytes]:
-    """The lemma is stored as a change to the stem's end, which many stems share, so the trie stays small."""
-    shared = Prefix.similarity(stem, lemma)
-    return stem, f"{kinds}\t{weight:.3g}\t{len(stem) - shared}\t{lemma[shared:]}".encode()
-
-
-@cache
-def _kinds_by_tail(paradigm: Paradigm) -> dict[str, str]:
-    kinds = defaultdict(list)
-    for stem in paradigm.stems:
-        kinds[stem.tail].append(stem.kind)
-    return {tail: " ".join(names) for tail, names in kinds.items()}
-
-
-def _stem_records(word: Inflected, weight: float, lemma: str | None = None) -> Iterator[tuple[str, bytes]]:
-    for tail, kinds in _kinds_by_tail(word.paradigm).items():
-        yield _record(word.root.lower() + tail, lemma or word.lemma, kinds, weight)
-
-
-def _tail_records(inflected: list[Inflected]) -> Iterator[tuple[str, bytes]]:
-    """How common each paradigm is after each last letter of a root, among words and among names."""
-    for which, mark in enumerate([NEW_WORD, NEW_NAME]):
-        words = [word for word in inflected if word.lemma[0].isupper() == (mark == NEW_NAME)]
-        counts = Counter((root[-1:].lower(), paradigm) for root, paradigm in words if root and not paradigm.new)
-        for (letter, paradigm), count in counts.items():
-            if count > max(1, RAREST_TAIL * len(words)) and not paradigm.is_plural:
-                yield from _stem_records(Inflected(mark + letter, paradigm), count / len(words))
-        for paradigm in grammar.paradigms():
-            if paradigm.new and not paradigm.is_plural:
-                yield from _stem_records(Inflected(mark, paradigm), paradigm.new[which])
+    return round(math.sqrt(1 + compounds.get(lemma, 0)))
 
 
 def _compound_counts(lemmas: set[str]) -> Counter[str]:
     """How many of the lemmas have each lemma as their first or last part."""
-    counts = Counter[str]()
+    parts = []
     for lemma in lemmas:
         for at in range(SHORTEST_PART, len(lemma) - SHORTEST_PART + 1):
             if lemma[at:] in lemmas and lemma[:at] in lemmas:
-                counts.update([lemma[:at], lemma[at:]])
-    return counts
+                parts += [lemma[:at], lemma[at:]]
+    return Counter(parts)
+
+
+@cache
+def _kinds_by_tail(paradigm: Paradigm) -> dict[str, list[str]]:
+    """A compound starts with a nominative, a genitive or, as naisääni does, a word in -nen with -s instead."""
+    kinds = defaultdict(list)
+    for kind, tail in paradigm.stems:
+        kinds[tail].append(kind)
+        if kind == "lemma":
+            kinds[tail].append(MODIFIER)
+        elif kind in ("weak", "genitive-plural"):
+            kinds[tail + "n"].append(MODIFIER)
+    if paradigm.tail == "nen":
+        kinds["s"].append(MODIFIER)
+    return kinds
+
+
+@cache
+def _stem_entries(
+    paradigm: Paradigm, root_end: str, lemma_tail: str, weight: float, is_name: bool
+) -> list[tuple[str, str]]:
+    """What follows the root in each stem of a lemma, with the stem's encoded entry."""
+    found = []
+    for tail, kinds in _kinds_by_tail(paradigm).items():
+        # Where a k is lost between like vowels, an apostrophe may stand for it: vaaka, vaa'an.
+        has_apostrophe = paradigm.tail.startswith("k") and root_end and tail.startswith(root_end) and root_end != "k"
+        for written in [tail, "'" + tail] if has_apostrophe else [tail]:
+            shared = Prefix.similarity(written, lemma_tail)
+            entry = _encoded(" ".join(kinds), len(written) - shared, lemma_tail[shared:], weight, is_name)
+            found.append((written, entry))
+    return found
+
+
+def _agreeing_entries(inflected: list[Inflected]) -> Iterator[tuple[str, str]]:
+    """The singular cases of the adjectives that inflect as a compound's first part."""
+    adjectives = set(word_lists.lists().agreeing.split())
+    for word in (word for word in inflected if word.lemma in adjectives):
+        harmony = grammar.BACK if grammar.takes_back_vowels(word.lemma) else grammar.FRONT
+        forms = {
+            word.root + tail + case.letters.translate(harmony)
+            for kind, tail in word.paradigm.stems
+            for case in endings.cases()
+            if case.kind == kind and case.letters != grammar.NONE
+        }
+        for form in sorted(forms - {word.lemma}):
+            yield form, _encoded(AGREEING, len(form), word.lemma, 1)
+
+
+def _analogy_entries(inflected: list[Inflected]) -> Iterator[tuple[str, str]]:
+    """How common each paradigm is after each last letter of a root, among words and among names."""
+    for is_name, mark in [(False, NEW_WORD), (True, NEW_NAME)]:
+        words = [word for word in inflected if word.root and word.root[0].isupper() == is_name]
+        counts = Counter((root[-1].lower(), paradigm) for root, paradigm in words if not paradigm.new)
+        fewest = max(1, RAREST_TAIL * len(words))
+        shares = {key: count / len(words) for key, count in counts.items() if count > fewest}
+        shares |= {("", paradigm): paradigm.new[is_name] for paradigm in grammar.paradigms() if paradigm.new}
+        for (letter, paradigm), share in shares.items():
+            for tail, kinds in _kinds_by_tail(paradigm).items():
+                if share and not paradigm.is_plural and kinds != [MODIFIER]:
+                    end = letter + tail
+                    yield mark + end[::-1], _encoded(" ".join(kinds), len(end), letter + paradigm.tail, share, is_name)
