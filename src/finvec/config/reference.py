@@ -12,6 +12,7 @@ from finvec.config.schema.models import Model
 from finvec.config.schema.references import Reference
 from finvec.config.schema.study import Study
 from finvec.config.schema.tests import Test
+from finvec.config.schema.recipes import RECIPES
 from finvec.config.trainers import TRAINERS
 
 INTRODUCTION = """# Config reference
@@ -61,6 +62,14 @@ def _table(rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]])
 
 
+def _recipe_rows() -> list[list[str]]:
+    rows = [["recipe", "for a corpus", "for a model"]]
+    for name, recipe in RECIPES.items():
+        cells = [", ".join(f"`{key}: {_value(value).strip('`')}`" for key, value in part.items()) for part in recipe]
+        rows.append([f"`{name}`", *(cell or "the defaults" for cell in cells)])
+    return rows
+
+
 def reference() -> str:
     parts = [INTRODUCTION]
     for title, section in SECTIONS.items():
@@ -83,6 +92,7 @@ def reference() -> str:
     parts.append(
         f"## Defaults by method and engine\n\nAn empty cell: the setting is refused.\n\n{_table([header, *rows])}"
     )
+    parts.append(f"## Recipes\n\nWhat an entry sets lies over its recipe.\n\n{_table(_recipe_rows())}")
     return "\n".join(parts)
 
 
