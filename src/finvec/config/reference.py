@@ -9,10 +9,10 @@ from finvec.config.schema.drift import Drift
 from finvec.config.schema.examples import Analogy, Examples, WordMap
 from finvec.config.schema.figures import Figures
 from finvec.config.schema.models import Model
+from finvec.config.schema.recipes import RECIPES
 from finvec.config.schema.references import Reference
 from finvec.config.schema.study import Study
 from finvec.config.schema.tests import Test
-from finvec.config.schema.recipes import RECIPES
 from finvec.config.trainers import TRAINERS
 
 INTRODUCTION = """# Config reference
