@@ -22,12 +22,13 @@ rule compare_uses:
     resources:
         **comparing.needs(mb=2000, mb_per_gb=6000, minutes_per_gb=60),
     params:
+        script=script("compare_uses.py"),
         options=comparing.get("options"),
         language=comparing.get("language"),
         drift=comparing.get("drift"),
         fingerprint=comparing.fingerprint,
     shell:
-        "{PYTHON:q} {SCRIPTS:q}/compare_uses.py"
+        "{params.script:q}"
         " --first {input.first:q} --second {input.second:q} --overrides {input.overrides:q}"
         " --options {params.options:q} --language {params.language:q} --drift {params.drift:q}"
         " --out {output.findings:q} --threads {threads} --log {log:q}"

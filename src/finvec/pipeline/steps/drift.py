@@ -13,10 +13,10 @@ from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import FinvecError
 from finvec.io.files import write_record
 from finvec.pipeline.code_hashes import code_hash
-from finvec.pipeline.steps.base import Step, key_of
+from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.tokenize import TokenizeCorpus
 from finvec.pipeline.steps.train import TrainModel
-from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.cache import Store, key_of
 
 DIM = 300
 MIN_COUNT = 5

@@ -1,6 +1,7 @@
 """Each word's distance against its frequency: between two corpora with a test, and between two models without."""
 
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from finvec.report.drift import drift_accounts
 from finvec.report.figures.charts import LINE_CHARACTERS, log_x
+from finvec.report.figures.drawing import Drawing
 from finvec.report.figures.style import COLOURS, label_points, legend, panels, save
+from finvec.report.results import Results
 from finvec.report.texts import Texts
 from finvec.vectors.model import Vectors
 
@@ -21,6 +25,12 @@ BAND_STEPS, FEWEST_IN_STEP = 14, 10
 MOST_NAMED, MOST_NAMED_FOLLOWED = 8, 6
 TITLE_CHARACTERS = LINE_CHARACTERS - 6
 GREY = "#aaaaaa"
+
+
+def drawings(results: Results) -> Iterator[Drawing]:
+    for account in drift_accounts(results):
+        if account.findings.tested:
+            yield Drawing(account.name, account.name, account.say("figure"), points_of(account.frame()), changes)
 
 
 def _dots(panel: Axes, x: ArrayLike, y: ArrayLike, colour: str, label: str = "") -> None:
