@@ -26,7 +26,7 @@ def follow(heading, package):
     """Do the two steps under a heading of the docs."""
     section = (ROOT / "docs/scores.md").read_text("utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
     module, registry = (package / path for path in re.findall(r"`src/finvec/(\S+)`:", section))
-    code, line = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
+    code, line = re.findall(r"```(?:python|text)\n(.*?)```", section, re.DOTALL)
     name = re.search(r"to `([A-Z]+)` in", section)[1]
     module.write_text(code, "utf-8")
     before = registry.read_text("utf-8")
