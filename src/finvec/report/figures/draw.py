@@ -14,7 +14,6 @@ from finvec.evaluation.tests.items import Test
 from finvec.io.files import write_json
 from finvec.parallel import ordered_map
 from finvec.progress import progress
-from finvec.report.drift import drift_accounts
 from finvec.report.figures import charts, drift_charts, style
 from finvec.report.figures.drawing import Drawing
 from finvec.report.methods.settings import setting_title
@@ -62,7 +61,7 @@ class _Planner:
         yield from self._loss()
         yield from self._quality_and_time()
         yield from self._maps()
-        yield from self._drift()
+        yield from drift_charts.drawings(self.results)
 
     def _labelled(self, table: pd.DataFrame) -> pd.DataFrame:
         """The rows of the study's own models, each named by its configuration, which has one look in all figures."""
@@ -219,12 +218,6 @@ class _Planner:
             chart = partial(charts.word_map, variance=answer.variance, title=title)
             table = pd.DataFrame(rows, columns=["word", "x", "y", "group"])
             yield Drawing(f"map-{answer.name}", "maps", caption, table, chart)
-
-    def _drift(self) -> Iterator[Drawing]:
-        for account in drift_accounts(self.results):
-            if account.findings.tested:
-                table = drift_charts.points_of(account.frame())
-                yield Drawing(account.name, account.name, account.say("figure"), table, drift_charts.changes)
 
 
 def plan_figures(results: Results, tables: Tables) -> list[Drawing]:

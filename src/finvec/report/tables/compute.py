@@ -14,6 +14,7 @@ from finvec.evaluation.outcomes import PROTOCOLS
 from finvec.evaluation.scores.compare import Standing
 from finvec.evaluation.scores.frames import SCORE_COLUMNS, WHERE, CsvRow, comparison_frame, frame, summary_row
 from finvec.io.csv_files import write_csv
+from finvec.report import drift_tables
 from finvec.report.drift import drift_accounts
 from finvec.report.examples import Answers
 from finvec.report.results import Results
@@ -183,5 +184,5 @@ def write_tables(results: Results, folder: Path) -> Statistics:
         write_csv(folder / f"{name}.csv", table)
     write_table1(results, tables.table1, tables.companions, folder)
     for account in drift_accounts(results):
-        account.write_tables(folder)
+        drift_tables.write_tables(account, folder)
     return tables.statistics

@@ -1,6 +1,6 @@
 // The grid: a row for each pair, and a column for each model.
 const PAGE = 200, MODELS_IN_LATEX = 4;
-const LETTERS_ON_PAPER = 84;  // in the headings of the models, beside the pair and the number that solve it
+const LETTERS_ON_PAPER = 84, NARROWEST_ON_PAPER = 8;  // in the headings of the models, beside the pair and the number that solve it
 const grid = byId("grid"), box = byId("grid-box"), body = grid.tBodies[0];
 const filters = { search: byId("search"), section: byId("grid-section"), solved: byId("solved") };
 const allModels = GRID.models.map((_, model) => model);
@@ -119,9 +119,24 @@ function paperRows(models) {
   });
 }
 
+// The models in runs whose headings fit across the paper without a word being broken.
+function modelsByTable() {
+  const tables = [];
+  let room = 0;
+  for (const model of allModels) {
+    const letters = Math.max(...unbrokenParts(GRID.models[model]).map((part) => part.length), NARROWEST_ON_PAPER) + 1;
+    if (letters > room) {
+      tables.push([]);
+      room = LETTERS_ON_PAPER;
+    }
+    tables.at(-1).push(model);
+    room -= letters;
+  }
+  return tables;
+}
+
 addEventListener("beforeprint", () => {
-  const widest = Math.max(...GRID.models.flatMap(unbrokenParts).map((part) => part.length), 4) + 2;
-  byId("grid-paper").replaceChildren(...inPieces(allModels, Math.floor(LETTERS_ON_PAPER / widest)).map((models) => element("table", {},
+  byId("grid-paper").replaceChildren(...modelsByTable().map((models) => element("table", {},
     element("thead", {}, headingRow(headingsOf(models).map(breakable))),
     element("tbody", {}, ...paperRows(models)))));
 });
