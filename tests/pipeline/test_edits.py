@@ -61,7 +61,7 @@ def edit(clone):
         ("report/figures/style.py", "write_report", "rank_targets"),
         ("report/texts/en.toml", "write_tables", "rank_targets"),
         ("report/page/assets/report.css", "write_report", "rank_targets"),
-        ("evaluation/tasks/lookalikes.py", "rank_targets", "finish_model"),
+        ("evaluation/tasks/pairs.py", "rank_targets", "finish_model"),
         ("vectors/postprocess.py", "finish_model", "train_model"),
         ("languages/fi.toml", "extract_articles", "download"),
         ("languages/lemmas/fi.toml", "group_inflections", "tokenize_corpus"),

@@ -25,7 +25,7 @@ COMMONEST_SHARE, MOST_PASSED_OVER = 0.1, 150
 SHORTEST_SHOWN = 5
 
 
-def _settings(entries: list[str]) -> dict[str, object]:
+def parse_settings(entries: list[str]) -> dict[str, object]:
     from finvec.config.load import parse_value
 
     settings = {}
@@ -90,7 +90,7 @@ def train(
     from finvec.vectors import model_folder
     from finvec.vectors.model import Vectors
 
-    settings = _settings(entries or [])
+    settings = parse_settings(entries or [])
     config = single_model(files, recipe, str(settings.pop("language", "fi")), settings)
     (run,) = config.study.runs()
     folder = out or Path(f"{run.corpus}-vectors")

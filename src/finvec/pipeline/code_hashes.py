@@ -25,7 +25,9 @@ _IMPORT = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_IMPORTS_BY_NAME = "import_module("
+_IMPORTS_BY_NAME = re.compile(rb"\bimport_module\(")
+_UPWARD = {PACKAGE / "vectors" / "model.py": {PACKAGE / "usage" / "uses.py"}}
+"""The one import of a later stage. No step calls `model.uses`."""
 
 
 @cache
@@ -64,8 +66,8 @@ def _reached_from(first: Path, inside: Path = PACKAGE, by_name: bool = True) -> 
     while waiting:
         file = waiting.pop()
         reached.add(file)
-        imported = set(_imported_by(file))
-        if by_name and file.parent != PACKAGE and _IMPORTS_BY_NAME.encode() in _content(file):
+        imported = _imported_by(file) - _UPWARD.get(file, set())
+        if by_name and file.parent != PACKAGE and _IMPORTS_BY_NAME.search(_content(file)):
             imported.update(file.parent.rglob("*.py"))
         waiting |= {other for other in imported - reached if other.is_relative_to(inside)}
     return reached

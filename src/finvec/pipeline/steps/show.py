@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from finvec.io.files import write_text
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.tables import withdraw_report
 from finvec.pipeline.store.cache import Store
@@ -46,6 +47,6 @@ class ShowReport(Step):
 
     def write(self, folder: Path, store: Store, threads: int) -> None:
         self.layout.folder_of(self.report).copy_to(folder)
-        (folder / GALLERY).mkdir(parents=True)
+        write_text(folder / GALLERY / "README.md", "Copies of the figures, for `snakemake --report`.\n")
         for figure in folder.glob("figures/*.png"):
             shutil.copyfile(figure, folder / GALLERY / figure.name)
