@@ -14,12 +14,10 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from xopen import xopen
 
-from finvec.config.drift_study import two_corpora
-from finvec.io.files import read_record
-from finvec.pipeline.here import run_here, temporary_plan
-from finvec.usage.drift.findings import Findings
+import finvec
 
 WORDS_A_SIDE = 2_000_000
 PLANTED = 20
@@ -53,18 +51,14 @@ def rewrite(documents: Documents, changes: dict[str, str]) -> Documents:
     return [WORD.sub(lambda word: changes.get(word[0].lower(), word[0]), document) for document in documents]
 
 
-def compare(first: Documents, second: Documents) -> tuple[Findings, float]:
-    """The findings, and the CPU seconds that they took after the training."""
+def compare(first: Documents, second: Documents) -> tuple[pd.DataFrame, float]:
+    """The table, and the CPU seconds that it took in this process."""
     with tempfile.TemporaryDirectory() as folder:
         paths = Path(folder, "first.txt"), Path(folder, "second.txt")
         for path, documents in zip(paths, (first, second)):
             path.write_text("\n\n".join(documents), encoding="utf-8")
-        config = two_corpora(([str(paths[0])], [str(paths[1])]), [], "fi", {"documents": "blocks"})
-        with temporary_plan(config) as plan:
-            step = plan.steps[plan.layout.drift(config.study.drift[0].name)]
-            started = time.process_time()
-            run_here(plan, step, workers=1)
-            return read_record(step.out, Findings), time.process_time() - started
+        started = time.process_time()
+        return finvec.drift(*paths, documents="blocks", cache=False), time.process_time() - started
 
 
 def check(name: str, documents: Documents, seed: int, cases: list[str]) -> None:
@@ -79,12 +73,12 @@ def check(name: str, documents: Documents, seed: int, cases: list[str]) -> None:
             other = rewrite(second, takers | {taker: taker + "xx" for taker in planted})
         else:
             other = rewrite(second, takers) if planted else second
-        findings, seconds = compare(first, other)
-        changed = {finding.word for finding in findings.changed}
-        others = len(changed - planted)
+        table, seconds = compare(first, other)
+        changed = set(table["word"][table["changed"]])
         print(
-            f"{name} seed {seed} {case:8}: found {len(changed & planted)} of {len(planted)} planted, and {others} "
-            f"others ({others / max(len(findings.tested), 1):.2%} of {len(findings.tested)}) in {seconds:.0f} CPU s",
+            f"{name} seed {seed} {case:8}: found {len(changed & planted)} of {len(planted)} planted, and "
+            f"{len(changed - planted)} others of {table['tested'].sum()}; {(table['trend'] != '').sum()} rose or fell; "
+            f"{seconds:.0f} CPU s",
             flush=True,
         )
 

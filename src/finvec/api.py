@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from finvec.errors import FinvecError
 
@@ -152,33 +152,40 @@ def compare(
 
 
 def drift(
-    first: Paths, second: Paths, *, words: str | Iterable[str] = (), language: str = "fi", **settings: object
+    first: Paths,
+    second: Paths | None = None,
+    *more: Paths,
+    by: str | None = None,
+    period: Literal["month", "year", "decade"] | None = None,
+    words: str | Iterable[str] = (),
+    names: bool = False,
+    table: Literal["steps", "span", "periods"] = "steps",
+    out: FilePath | None = None,
+    replace: bool = False,
+    cache: bool = True,
+    language: str = "fi",
+    **settings: object,
 ) -> pd.DataFrame:
-    """Test which words two corpora use differently. The table is that of `drift-NAME.csv`: see docs/drift.md.
+    """Find the words that rose, fell or changed in use: in text divided `by` an attribute, or between two corpora.
 
-    `words` get a row whether or not they can be tested. `settings` are `min_count`, and the config's keys of a
-    corpus, such as `lemmas=True` or `documents="files"`, which hold for both.
+    With `period`, `by` is a date. `words` are followed whether or not they changed, and with `names` the names of
+    people and places may lead the lists. `settings` are `min_count` and the config's keys of a corpus, such as
+    `lemmas=True` or `field=["title", "text"]`.
+
+    The `table` is that of `drift-NAME.csv`, `drift-NAME-span.csv` or `drift-NAME-periods.csv`: see docs/drift.md. All
+    tables and figures are written into the folder `out`, if one is given. With `cache`, the work on the last text
+    stays in the user's cache folder, so that another table or word does not redo the test.
     """
-    from finvec.config.drift_study import two_corpora
-    from finvec.io.files import read_record
+    from finvec.apps.drift import earlier_files, require_table, run_drift, table_of, write_files
     from finvec.parallel import safe_workers
-    from finvec.pipeline.here import run_here, temporary_plan
-    from finvec.progress import log
-    from finvec.report.drift import DriftAccount
-    from finvec.report.texts import texts_in
-    from finvec.usage.drift.findings import Findings
 
-    sides = _patterns(first), _patterns(second)
-    if not all(sides):
-        raise FinvecError("give drift at least one file for each side")
-    config = two_corpora(sides, [words] if isinstance(words, str) else list(words), language, settings)
-    (entry,) = config.study.drift
-    with temporary_plan(config) as plan:
-        step = plan.steps[plan.layout.drift(entry.name)]
-        run_here(plan, step, safe_workers())
-        account = DriftAccount(entry, read_record(step.out, Findings), texts_in("en"))
-    if not account.findings.tested:  # an empty table would read as "nothing changed"
-        raise FinvecError(account.summary())
-    for caution in account.cautions():
-        log.warning("%s", caution)
-    return account.frame()
+    require_table(table)
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        earlier_files(folder, replace)
+    corpora = [_patterns(paths) for paths in (first, second, *more) if paths is not None]
+    settings |= {"by": by, "period": period, "words": [words] if isinstance(words, str) else [*words], "names": names}
+    account = run_drift(corpora, language, settings, cache=cache, workers=safe_workers())
+    if folder:
+        write_files(account, folder, replace)
+    return table_of(account, table)

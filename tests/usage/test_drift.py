@@ -1,39 +1,19 @@
+import io
 import itertools
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
-from conftest import HOSTILE, ROOT, random_vectors, write_vectors
+from conftest import HOSTILE, random_vectors, write_vectors
 from conftest import finvec as run_finvec
 from scipy.stats import false_discovery_control, ortho_group
+from usage.synthetic import TAKERS, TOPICS, documents, load_study, planted, run_study
 
 import finvec
-from finvec.config.load import load_config
-from finvec.pipeline.here import layout_in, plan_here, run_here
-from finvec.usage.drift.shuffles import Contexts, p_values
-
-TOPICS = np.array(list(random_vectors(160, 1))).reshape(16, 10)
-TAKERS = dict(zip(TOPICS[:5, 0], TOPICS[5:10, 0]))
-"""Words that give their uses away, and the word of another topic that takes each one's."""
-
-
-def documents(count, seed, lines=12):
-    """Synthetic text. A line has one topic, and each document its own favourite topics and words."""
-    rng = np.random.default_rng(seed)
-    made = []
-    for _ in range(count):
-        topics = rng.choice(len(TOPICS), lines, p=rng.dirichlet([0.5] * len(TOPICS)))
-        columns = rng.choice(TOPICS.shape[1], (lines, 8), p=rng.dirichlet([2] * TOPICS.shape[1]))
-        made.append("\n".join(" ".join(TOPICS[topic, row]) for topic, row in zip(topics, columns)))
-    return made
-
-
-def planted(texts):
-    for giver, taker in TAKERS.items():
-        texts = [text.replace(giver, taker) for text in texts]
-    return texts
+from finvec.corpus.tokenized import TokenizedCorpus
+from finvec.pipeline.here import plan_here, run_here
+from finvec.usage.drift.shuffles import Contexts, Tally, p_values
 
 
 def write_sides(folder, old, new):
@@ -44,21 +24,12 @@ def write_sides(folder, old, new):
 
 
 def drift(folder, old, new, **settings):
-    return finvec.drift(*write_sides(folder, old, new), **settings).set_index("word")
+    return finvec.drift(*write_sides(folder, old, new), cache=False, **settings).set_index("word")
 
 
-def config(folder, **keys):
-    corpora = [{"name": name, "path": str(folder / f"{name}.txt")} for name in ("old", "new")]
-    study = {"corpora": corpora, "models": [], "tests": [], "drift": [{"name": "d", "between": ["old", "new"]}]}
-    (folder / "study.yaml").write_text(yaml.safe_dump(study | keys), encoding="utf-8")
-    return load_config(ROOT / "config.yaml", [folder / "study.yaml"])
-
-
-def run_study(folder, **keys):
-    """The folder of the study's tables and report."""
-    report = plan_here(config(folder, **keys), layout_in(folder), 1).report()
-    run_here(report, 1)
-    return report.place.folder
+def two_corpora(folder, **options):
+    corpora = [{"name": name, "path": str(folder / f"{name}.txt"), **options} for name in ("old", "new")]
+    return {"corpora": corpora, "drift": [{"name": "d", "between": ["old", "new"]}]}
 
 
 # The test itself
@@ -71,7 +42,9 @@ def test_words_that_took_over_other_uses_are_found_and_lie_farthest(tmp_path):
     assert table["changed"][: len(TAKERS)].all()
     # The words of the givers' topics have changed too, since they have new company. Of 60 others, chance gives a few.
     assert table["changed"][table.index.isin(TOPICS[10:].ravel())].sum() <= 3
-    assert np.allclose(table["p_adjusted"], false_discovery_control(table["p"]))
+    tested = table[table["tested"]]
+    assert np.allclose(tested["p_adjusted"], false_discovery_control(tested["p"]))
+    assert set(table.index[table["trend"] == "fell"]) == set(TAKERS)
 
     word = table.iloc[0]
     giver = next(giver for giver, taker in TAKERS.items() if taker == word.name)
@@ -85,18 +58,19 @@ def test_words_that_took_over_other_uses_are_found_and_lie_farthest(tmp_path):
 
 @pytest.mark.parametrize(("count", "lines"), [(200, 12), (50, 12), (12, 200)], ids=["equal", "small", "long documents"])
 def test_two_samples_of_one_source_have_no_changed_word(tmp_path, count, lines):
-    table = drift(tmp_path, documents(200, 3), documents(count, 4, lines))
-    assert len(table) > 100 and not table["changed"].any()
+    table = drift(tmp_path, documents(200, 3), documents(count, 4, lines), documents="blocks")
+    assert len(table) > 100 and not table["changed"].any() and (table["trend"] == "").all()
     assert (table["p"] < 0.05).mean() < 0.12
     assert -0.5 < table["distance"].mean() / table["chance"].mean() < 0.25
 
 
-def test_a_burst_in_one_document_is_no_change(tmp_path):
+@pytest.mark.parametrize("unit", ["blocks", "lines"])
+def test_a_burst_in_one_document_is_no_change(tmp_path, unit):
     word = TOPICS[0, 0]
     burst = "\n".join(f"{a} {b} {word} {b} {a}" for a, b in itertools.product(TOPICS[9], repeat=2))
-    table = drift(tmp_path, documents(100, 5), [*documents(100, 6), burst])
+    table = drift(tmp_path, documents(100, 5), [*documents(100, 6), burst], documents=unit)
     assert table.loc[word, "count_second"] > 2 * table.loc[word, "count_first"]
-    assert not table.loc[word, "changed"]
+    assert not table.loc[word, "changed"] and table.loc[word, "trend"] == ""
 
 
 def separation(means, weights, first):
@@ -115,7 +89,7 @@ def test_p_value_is_the_share_of_all_splits_that_are_as_extreme():
     means, weights = rng.standard_normal((11, 6)) + 3 * in_first[:, None], rng.uniform(1, 3, 11)
     statistics = [separation(means, weights, first) for first in itertools.combinations(range(11), 5)]
     exact = np.mean(np.array(statistics) >= statistics[0])
-    (p,) = p_values([0], lambda _: Contexts(means, weights, in_first))
+    (p,) = p_values({0: Tally()}, lambda _: Contexts(means, weights, in_first))
     assert exact < 0.01 and 0.4 * exact < p < 2.5 * exact
 
 
@@ -126,7 +100,7 @@ def test_a_side_that_is_only_smaller_and_noisier_is_rejected_at_the_stated_rate_
         means = np.random.default_rng(word).standard_normal((50, 30)) * np.where(in_first, 2, 1)[:, None]
         return Contexts(means + 2 * in_first[:, None] if word == 0 else means, np.ones(50), in_first)
 
-    p = p_values(range(600), contexts_of)
+    p = p_values({word: Tally() for word in range(600)}, contexts_of)
     assert 0.02 < (p[1:] <= 0.05).mean() < 0.09
     assert np.flatnonzero(false_discovery_control(p) <= 0.01).tolist() == [0]
 
@@ -156,19 +130,19 @@ def test_a_corpus_with_its_own_lemmas_is_quoted_in_its_words(tmp_path):
             lines = ["".join(f"{word}ssa\t{word}\n" for word in line.split()) for line in text.splitlines()]
             texts.append("<text>\n" + "".join(f"<sentence>\n{line}</sentence>\n" for line in lines) + "</text>\n")
         (tmp_path / f"{name}.vrt").write_text("<!-- #vrt positional-attributes: word lemma -->\n" + "".join(texts))
-    table = finvec.drift([tmp_path / "old.vrt"], str(tmp_path / "new.*"), lemmas="corpus")
+    table = finvec.drift([tmp_path / "old.vrt"], str(tmp_path / "new.*"), lemmas="corpus", cache=False)
     assert len(table) > 50 and set(table["word"]) <= set(TOPICS.ravel())
     assert all(f"{row.word}ssa" in row.examples_second for row in table.itertuples())
 
 
 def test_followed_words_get_a_row_and_no_verdict_if_they_are_rare_or_absent(tmp_path):
-    old = [f"{text}\nharva {TOPICS[0, 0]}" if at % 6 == 0 else text for at, text in enumerate(documents(60, 1))]
-    new = [f"{text}\nharva {TOPICS[0, 0]}" if at % 8 == 0 else text for at, text in enumerate(documents(60, 2))]
+    old = [f"{text}\nharva {TOPICS.flat[at]}" if at % 4 == 0 else text for at, text in enumerate(documents(60, 1))]
+    new = [f"{text}\nharva {TOPICS.flat[at + 60]}" if at % 5 == 0 else text for at, text in enumerate(documents(60, 2))]
     new[0] += f"\nUusi {TOPICS[0, 1]}."
     table = drift(tmp_path, old, new, words=["harva", "UUSI", "puuttuu", "uusi"])
     followed = table[table["followed"]]
     assert followed[["count_first", "count_second", "tested", "changed"]].to_numpy().tolist() == [
-        [10, 8, True, False],
+        [15, 12, True, False],
         [0, 1, False, False],
         [0, 0, False, False],
     ]
@@ -180,9 +154,8 @@ def test_two_books_a_side_cannot_be_tested(tmp_path):
     books = documents(2, 1, 300), planted(documents(2, 2, 300))
     with pytest.raises(finvec.FinvecError, match=r"No word could be tested.*old has 2.*documents: lines"):
         drift(tmp_path, *books, documents="blocks")
-    corpora = [{"name": name, "path": str(tmp_path / f"{name}.txt"), "documents": "blocks"} for name in ("old", "new")]
-    study = run_study(tmp_path, corpora=corpora)
-    assert pd.read_csv(study / "tables/drift-d.csv").empty
+    study = run_study(tmp_path, **two_corpora(tmp_path, documents="blocks"))
+    assert not pd.read_csv(study / "tables/drift-d.csv")["tested"].any()
     for name in ("report.html", "tables/drift-d.md", "tables/drift-d.tex"):
         assert "No word could be tested" in (study / name).read_text(encoding="utf-8")
 
@@ -197,17 +170,13 @@ def test_few_documents_and_parts_of_few_works_are_warned_of(tmp_path, caplog):
 
 def test_max_words_is_each_corpus_s_own_sample(tmp_path):
     write_sides(tmp_path, documents(100, 1), documents(200, 2))
-    corpora = [
-        {"name": "old", "path": str(tmp_path / "old.txt")},
-        {"name": "new", "path": str(tmp_path / "new.txt"), "max_words": 9000, "seed": 7},
-    ]
-    plan = plan_here(config(tmp_path, corpora=corpora), layout_in(tmp_path), 1)
-    step = plan.drift(plan.study.drift[0])
-    run_here(step, 1)
-    sampled = Counter(plan.corpus("new").tokenize.corpus.tokens.read_text().split())
-    findings = step.findings()
-    assert [side.words for side in findings.sides] == [9600, sampled.total()]
-    assert findings.words and all(finding.uses[1].count == sampled[finding.word] for finding in findings.words)
+    study = two_corpora(tmp_path)
+    study["corpora"][1] |= {"max_words": 9000, "seed": 7}
+    table = pd.read_csv(run_study(tmp_path, **study) / "tables/drift-d.csv")
+    plan = plan_here(load_study(tmp_path, **study), tmp_path)
+    run_here(plan, plan.corpora["new"], 1)
+    sampled = Counter(TokenizedCorpus(plan.corpora["new"].out.parent).tokens.read_text().split())
+    assert len(table) > 100 and list(table["count_second"]) == [sampled[word] for word in table["word"]]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +188,8 @@ def test_max_words_is_each_corpus_s_own_sample(tmp_path):
 )
 def test_corpora_that_cannot_be_compared_are_refused_before_any_work(tmp_path, new, message):
     with pytest.raises(finvec.FinvecError, match=message):
-        config(tmp_path, corpora=[{"name": "old", "path": "old.txt"}, {"name": "new", **new}])
+        corpora = [{"name": "old", "path": "old.txt"}, {"name": "new", **new}]
+        load_study(tmp_path, **two_corpora(tmp_path) | {"corpora": corpora})
 
 
 @pytest.mark.parametrize(
@@ -238,11 +208,11 @@ def test_a_misspelt_setting_and_a_word_that_is_split_are_refused(tmp_path, setti
 def test_study_writes_the_tables_figure_and_section(tmp_path, language, heading):
     paths = write_sides(tmp_path, documents(150, 1), [*planted(documents(150, 2)), f"=outo {HOSTILE} 5% & $x"])
     entry = {"name": "d", "between": ["old", "new"], "words": ["outo"]}
-    study = run_study(tmp_path, report_language=language, drift=[entry])
-    written, returned = pd.read_csv(study / "tables/drift-d.csv"), finvec.drift(*paths, words=["outo"])
+    study = run_study(tmp_path, report_language=language, **two_corpora(tmp_path) | {"drift": [entry]})
+    written, returned = pd.read_csv(study / "tables/drift-d.csv"), finvec.drift(*paths, words=["outo"], cache=False)
     assert list(written) == list(returned) and list(written["word"]) == list(returned["word"])
     assert np.allclose(written["distance"], returned["distance"], atol=1e-3, equal_nan=True)
-    assert written["examples_second"].iloc[-1].startswith("'=outo")
+    assert written.set_index("word").loc["outo", "examples_second"].startswith("'=outo")
 
     page, latex, figure = (
         (study / name).read_text(encoding="utf-8")
@@ -267,3 +237,12 @@ def test_two_models_are_ranked_with_no_claim_and_nothing_is_overwritten(tmp_path
     assert float(lines[4].split()[1]) < 0.01
     assert "do not show that any word has changed" in lines[-2] and "finvec.drift(" in lines[-1]
     assert len((tmp_path / "drift.csv").read_text().splitlines()) == 301
+
+
+def test_an_alphabetical_file_keeps_its_last_words_and_a_row_of_zeros_does_not_lead(tmp_path):
+    before = dict(sorted(random_vectors(21_000, 8).items()))
+    last, empty = list(before)[-1], list(before)[5]
+    after = before | {last: -before[last], empty: np.zeros(8)}
+    paths = write_vectors(tmp_path / "a.txt", before), write_vectors(tmp_path / "b.txt", after)
+    table = pd.read_csv(io.StringIO(run_finvec("drift", *paths, "--csv", cwd=tmp_path).stdout))
+    assert table["word"][0] == last and empty not in set(table["word"])

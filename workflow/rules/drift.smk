@@ -1,11 +1,11 @@
-# In: the articles of two corpora.
-# Out: a test of each word that they share.
+# In: the articles of one dated corpus, or of two corpora.
+# Out: the words that rose, fell or changed. The store keeps the test, so following one more word does not redo it.
 
 comparing = Jobs(adapter, layout.drift("{drift}"))
 
 
 rule compare_uses:
-    """Train one model on two corpora, and test which words they use differently."""
+    """Train one model on all the text, compare its periods, and follow the chosen words."""
     input:
         first=comparing.get("first"),
         second=comparing.get("second"),
@@ -20,7 +20,7 @@ rule compare_uses:
         drift=comparing.constraint(),
     threads: comparing.threads(most=4)
     resources:
-        **comparing.needs(mb=2000, mb_per_gb=6000, minutes_per_gb=60),
+        **comparing.needs(mb=2000, mb_per_gb=16000, minutes_per_gb=60),
     params:
         script=script("compare_uses.py"),
         options=comparing.get("options"),

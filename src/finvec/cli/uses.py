@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option, style
 
 from finvec import load
-from finvec.cli.models import Encoding, Model
+from finvec.cli.models import Cache, Columns, Encoding, Fields, Format, Model, TextEncoding, Wrapped
 from finvec.cli.output import Csv, print_frame, print_note
 from finvec.errors import FinvecError
 from finvec.parallel import usual_workers
@@ -50,13 +50,13 @@ def uses(
         int | None, Option(min=1, help="Sentences to show. Unless set, 3 a group, 10 with --near, and all in CSV.")
     ] = None,
     as_csv: Csv = False,
-    field: Annotated[list[str] | None, Option(help="The text's key or column, if not `text`. May be repeated.")] = None,
-    format: Annotated[str | None, Option(help="The collection's format, as for a corpus.")] = None,
-    columns: Annotated[str, Option(help="The columns of files that name none, as in ref,word,lemma.")] = "",
-    encoding: Annotated[str, Option(help="The collection's encoding.")] = "utf-8",
-    wrapped: Annotated[bool | None, Option(help="Whether a block's lines are one paragraph.")] = None,
+    field: Fields = None,
+    format: Format = None,
+    columns: Columns = "",
+    encoding: TextEncoding = "utf-8",
+    wrapped: Wrapped = None,
     model_encoding: Encoding = None,
-    cache: Annotated[bool, Option(help="Keep the index in your cache folder, for the next word.")] = True,
+    cache: Cache = True,
 ) -> None:
     """Show a word's sentences in a collection, grouped by sense."""
     from finvec.usage.senses import FEWEST_GROUPED

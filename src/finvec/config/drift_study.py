@@ -8,26 +8,33 @@ from finvec.config.schema.tokens import TokenOptions
 from finvec.config.training_study import CORPUS_KEYS, corpus_name
 from finvec.errors import FinvecError, suggest
 
+DRIFT_KEYS = {"by", "period", "words", "names", "min_count"}
 
-def two_corpora(
-    sides: tuple[list[str], list[str]], words: list[str], language: str, settings: Mapping[str, object]
-) -> LoadedConfig:
-    """The study that `finvec.drift` runs. `settings` are `min_count`, and the options of both corpora."""
-    allowed = CORPUS_KEYS | {"language", "words", "min_count"}
+
+def drift_study(corpora: list[list[str]], language: str, settings: Mapping[str, object]) -> LoadedConfig:
+    """`corpora` has the paths of one corpus or two. Each of `settings` goes to the test, or to every corpus."""
+    allowed = CORPUS_KEYS | DRIFT_KEYS | {"language", "recipe"}
     unknown = sorted(settings.keys() - allowed)
     if unknown:
         raise FinvecError(f"unknown setting '{unknown[0]}'. {suggest(unknown[0], allowed)}")
     options = {key: str(value) if isinstance(value, Path) else value for key, value in settings.items()}
-    min_count = options.pop("min_count", None)
+    test = {key: options.pop(key) for key in DRIFT_KEYS & options.keys()}
     if any(isinstance(options.get(key), list) for key in TokenOptions.model_fields):
         raise FinvecError("a list of values makes several corpora, which takes a config: see docs/drift.md.")
-    names = [corpus_name(paths) for paths in sides]
-    if names[0].casefold() == names[1].casefold():
+
+    if not all(corpora) or not corpora:
+        raise FinvecError("give drift at least one file for each corpus")
+    if test.get("by"):
+        corpora = [[path for paths in corpora for path in paths]]
+    elif len(corpora) != 2 or test.get("period"):
+        raise FinvecError("give drift two corpora, or `by`: the attribute that divides one, such as date")
+    names = [corpus_name(paths) for paths in corpora]
+    if len({name.casefold() for name in names}) < len(names):
         names = ["first", "second"]
     config = {
         "language": language,
-        "corpora": [options | {"name": name, "path": paths} for name, paths in zip(names, sides)],
+        "corpora": [options | {"name": name, "path": paths} for name, paths in zip(names, corpora)],
         "models": [],
-        "drift": [{"name": "drift", "between": names, "words": words, "min_count": min_count}],
+        "drift": [test | {"name": "drift"} | ({"corpus": names[0]} if test.get("by") else {"between": names})],
     }
     return LoadedConfig(validate(config, "settings"), config, [])

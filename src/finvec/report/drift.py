@@ -1,144 +1,163 @@
-"""What is said of a test of drift: its result and its limits in words, and its tables."""
+"""What is said of a test of drift: its result and its limits in words."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
+from functools import cached_property
 
-import pandas as pd
-
-from finvec.config.schema.drift import Drift
-from finvec.io.csv_files import write_csv
-from finvec.report.parts import Cell, Column, Row, Table, number_cell
 from finvec.report.results import Results
-from finvec.report.texts import NO_NUMBER, Texts, texts_in
-from finvec.report.typeset.tables import write_typeset
-from finvec.usage.drift.findings import MIN_PASSAGES, Finding, Findings
-from finvec.usage.drift.table import findings_table
+from finvec.report.texts import Texts, texts_in
+from finvec.usage.drift.findings import KINDS, MIN_PASSAGES, MOST_GROUPS, Comparison, Findings
 
-MOST_ROWS, MOST_WITH_EXAMPLES, MOST_NAMED = 10, 6, 5
-"""How many changed words are in the table, have their sentences shown, and are named in the summary."""
-SHOWN_NEIGHBOURS = 3
-SMALLEST_SHOWN_P = 0.001
+MOST_NAMED = 5
+"""How many words of each kind, or periods, a sentence names."""
 
 
 @dataclass(frozen=True)
 class DriftAccount:
-    """One entry of the config's `drift`, with what it found, in one language."""
+    """What one test of drift found, in one language."""
 
-    drift: Drift
-    findings: Findings
+    name: str
+    """The start of its files' names."""
+    corpus_names: list[str]
+    """Of its one or two corpora."""
+    stored: Findings
     texts: Texts
+    labels: list[str] | None = None
+    """What a reader sees the corpora called, if not by their names."""
 
     @property
-    def name(self) -> str:
-        """That of its files."""
-        return f"drift-{self.drift.name}"
+    def corpus_labels(self) -> list[str]:
+        return self.labels or self.corpus_names
 
-    def say(self, key: str, **values: object) -> str:
-        """An entry under `[drift]`, which may name the corpora as `first` and `second`."""
-        first, second = self.drift.between
-        return self.texts(f"drift.{key}", first=first, second=second, **values)
+    @property
+    def for_programs(self) -> Findings:
+        """The findings, with the periods named as in the config or the corpus."""
+        return self.stored if self.stored.division.by else self.stored.renamed(self.corpus_names)
 
-    def frame(self) -> pd.DataFrame:
-        """The table of `drift-NAME.csv`."""
-        return findings_table(self.findings, self.drift.between)
+    @cached_property
+    def findings(self) -> Findings:
+        """The findings, with the periods named for a reader."""
+        if not self.stored.division.by:
+            return self.stored.renamed(self.corpus_labels)
+        if self.stored.division.unit == "decade":
+            return self.stored.renamed([self.say("decade", year=each.name[:-1]) for each in self.stored.periods])
+        return self.stored
+
+    @property
+    def main(self) -> Comparison | None:
+        """The comparison that is shown in full: the whole span, or the only one."""
+        return self.stored.span or (self.stored.steps[0] if len(self.stored.steps) == 1 else None)
+
+    def say(self, key: str, comparison: Comparison | None = None, **values: object) -> str:
+        """An entry under `[drift]`, which may name the sides of a comparison as `first` and `second`."""
+        if comparison:
+            values["first"], values["second"] = self.findings.side_names(comparison)
+        return self.texts(f"drift.{key}", **values)
+
+    def title(self) -> str:
+        division = self.stored.division
+        if not division.by:
+            return self.say("title_between", self.main)
+        return self.say(f"title_by.{division.unit or 'value'}", corpus=self.corpus_labels[0], by=division.by)
 
     def summary(self) -> str:
-        """How many words changed and which most, or why none could be tested."""
-        tested, changed = self.findings.tested, self.findings.changed
-        if not tested:
+        """The words that rose, fell and changed most, or why none could be tested."""
+        findings = self.findings
+        if not findings.has_tests:
             return self._why_untested()
-        if not changed:
-            return self.say("none_changed", tested=len(tested))
-        farthest = [finding.word for finding in changed[:MOST_NAMED]]
-        return self.say("some_changed", count=len(changed), tested=len(tested), words=farthest)
+        sentences = []
+        if self.main:
+            scope = "span" if findings.span else "pair" if findings.division.is_ordered else "corpora"
+            sentences.append(self._headline(scope, [self.main]))
+        if len(findings.steps) > 1:
+            sentences.append(self._headline("steps" if findings.division.is_ordered else "groups", findings.steps))
+        return " ".join(sentences)
+
+    def _headline(self, scope: str, comparisons: list[Comparison]) -> str:
+        findings, only = self.findings, comparisons[0] if len(comparisons) == 1 else None
+        clauses = []
+        for kind in KINDS:
+            words = []
+            for finding, comparison in findings.leading(comparisons, kind)[:MOST_NAMED]:
+                place = "" if only else self.say(f"place.{'step' if scope == 'steps' else kind}", comparison)
+                words.append(finding.word + place)
+            if words:
+                style = "in_time" if findings.division.is_ordered else "in_two" if only else "in_groups"
+                clauses.append(self.say(f"{style}.{kind}", only, count=len(words), words=words))
+        if not clauses:
+            has_names = any(comparison.ranked(kind) for comparison in comparisons for kind in KINDS)
+            clauses = [self.say("only_names" if has_names else "nothing_found")]
+        return self.say(f"scope.{scope}", only, found="; ".join(clauses))
 
     def _why_untested(self) -> str:
         too_few = [
-            self.say("too_few", name=name, count=side.passages)
-            for name, side in zip(self.drift.between, self.findings.sides)
-            if not side.is_testable
+            self.say("too_few", name=period.name, count=period.passages)
+            for period in self.findings.periods
+            if not period.is_testable
         ]
         if too_few:
-            return self.say("untestable", sides=too_few, least=MIN_PASSAGES)
-        return self.say("no_shared_words", min_count=self.findings.min_count, least=MIN_PASSAGES)
+            return self.say("untestable", sides=too_few[:MOST_NAMED], least=MIN_PASSAGES)
+        return self.say("no_shared_words")
+
+    def tally(self) -> str:
+        """How many words of the main comparison were tested and flagged."""
+        if not self.main or not self.stored.has_tests:
+            return ""
+        counts = {kind: len(self.main.ranked(kind)) for kind in KINDS}
+        return self.say("tally", self.main, tested=len(self.main.tested), **counts)
+
+    def extent(self) -> str:
+        """How much text was compared."""
+        periods = self.stored.periods
+        words, repeated = sum(each.words for each in periods), sum(each.repeated_words for each in periods)
+        documents = sum(each.documents for each in periods)
+        sentences = [self.say("extent", documents=documents, words=words, repeated=repeated)]
+        if not self.stored.with_names:
+            sentences.append(self.say("names_left_out"))
+        return " ".join(sentences)
+
+    def left_out(self) -> list[str]:
+        """Which documents and periods were not compared."""
+        division, sentences = self.stored.division, []
+        if division.undated:
+            key = "undated" if division.unit else "without_value"
+            sentences.append(self.say(key, count=division.undated, by=division.by))
+            if division.unread_dates:
+                quoted = [f"`{value}`" for value in division.unread_dates]
+                sentences[-1] += " " + self.say("unread_dates", values=quoted)
+        if division.too_small:
+            names = self._some(list(division.too_small))
+            sentences.append(self.say("too_small", names=names, count=sum(division.too_small.values())))
+            if not division.is_ordered and len(self.stored.periods) == MOST_GROUPS:
+                sentences[-1] += " " + self.say("most_groups", most=MOST_GROUPS)
+        return sentences
+
+    def _some(self, names: list[str]) -> list[str]:
+        if len(names) <= MOST_NAMED:
+            return names
+        return [*names[: MOST_NAMED - 1], self.say("others", count=len(names) - MOST_NAMED + 1)]
 
     def cautions(self) -> list[str]:
         """What a reader must know so as not to make too much of the result."""
-        findings, cautions = self.findings, []
-        if findings.is_coarse:
-            cautions.append(self.say("coarse", passages=[side.passages for side in findings.sides]))
-        dependent = [name for name, side in zip(self.drift.between, findings.sides) if side.is_dependent]
-        if dependent and findings.changed:
-            cautions.append(self.say("dependent", count=len(dependent), names=dependent))
-        if 2 * len(findings.changed) > len(findings.tested):
-            cautions.append(self.say("most_changed"))
+        findings, cautions = self.findings, self.left_out()
+
+        def pairs(comparisons: list[Comparison]) -> list[str]:
+            return self._some([self.say("pair", comparison) for comparison in comparisons])
+
+        if coarse := [comparison for comparison in findings.comparisons if comparison.is_coarse]:
+            cautions.append(self.say("coarse", pairs=pairs(coarse)))
+        dependent = [period.name for period in findings.periods if period.is_dependent]
+        if dependent and any(comparison.ranked(kind) for comparison in findings.comparisons for kind in KINDS):
+            cautions.append(self.say("dependent", names=self._some(dependent)))
+        if different := [comparison for comparison in findings.comparisons if comparison.most_differ]:
+            cautions.append(self.say("most_differ", pairs=pairs(different)))
         return cautions
-
-    def _groups(self, most: int) -> list[tuple[str, Finding]]:
-        """The followed words and then the `most` farthest changed ones, each with its heading."""
-        farthest = self.findings.changed[:most]
-        followed = [(self.say("followed_group"), finding) for finding in self.findings.followed]
-        return followed + [(self.say("changed_group"), finding) for finding in farthest]
-
-    def _outcome_cells(self, finding: Finding) -> list[Cell]:
-        outcome, texts = finding.outcome, self.texts
-        if outcome is None:
-            return [Cell(NO_NUMBER), Cell(NO_NUMBER)]
-        p = texts.number(max(outcome.p_adjusted, SMALLEST_SHOWN_P), 3)
-        if outcome.p_adjusted < SMALLEST_SHOWN_P:
-            p = f"<{p}"
-        return [number_cell(texts, outcome.distance, 2), Cell(p, numbers=(outcome.p_adjusted,))]
-
-    def _verdict(self, finding: Finding) -> str:
-        """What the test made of a followed word. The heading says it of the others."""
-        if not finding.followed:
-            return ""
-        if finding.outcome:
-            return self.say("changed_words" if finding.changed else "unchanged_words")
-        return self.say("too_rare" if any(use.count for use in finding.uses) else "absent")
-
-    def word_table(self) -> Table:
-        """The followed words and the farthest changed ones. Each has a row for each corpus, so as to fit a page."""
-        columns = [
-            Column(self.say("word"), "name"),
-            Column(self.say("distance")),
-            Column(self.texts("columns.p")),
-            Column(self.texts("columns.corpus"), "name"),
-            Column(self.say("count")),
-            Column(self.say("neighbours"), "name"),
-        ]
-        rows = []
-        for group, finding in self._groups(MOST_ROWS):
-            upper = [Cell(finding.word), *self._outcome_cells(finding)]
-            lower = [Cell("", self._verdict(finding)), Cell(""), Cell("")]
-            for start, name, use in zip((upper, lower), self.drift.between, finding.uses):
-                neighbours = ", ".join(use.neighbours[:SHOWN_NEIGHBOURS]) or NO_NUMBER
-                rows.append(Row([*start, Cell(name), number_cell(self.texts, use.count), Cell(neighbours)], group))
-        notes = [self.say("table_note", tested=len(self.findings.tested))] if self.findings.tested else []
-        if any(finding.outcome is None for finding in self.findings.followed):
-            notes.append(self.say("too_rare_note", least=MIN_PASSAGES))
-        return Table(self.name, self.say("table"), columns, rows, notes)
-
-    def example_table(self) -> Table:
-        """A sentence from each side for the followed words and the farthest changed ones."""
-        columns = [Column(self.say("word"), "name"), *(Column(name, "text") for name in self.drift.between)]
-        rows = []
-        for group, finding in self._groups(MOST_WITH_EXAMPLES):
-            if any(use.examples for use in finding.uses):
-                sentences = [Cell(use.examples[0] if use.examples else NO_NUMBER) for use in finding.uses]
-                rows.append(Row([Cell(finding.word), *sentences], group))
-        return Table(f"{self.name}-examples", self.say("examples"), columns, rows, [self.say("examples_note")])
-
-    def write_tables(self, folder: Path) -> None:
-        """Write `drift-NAME` as CSV, with every word, and as Markdown and LaTeX, with the cautions among its notes."""
-        write_csv(folder / f"{self.name}.csv", self.frame())
-        words = self.word_table()
-        words = replace(words, notes=[self.summary(), *words.notes, *self.cautions()])
-        tables = [table for table in (words, self.example_table()) if table.rows]
-        write_typeset(tables, folder / self.name, self.texts, " ".join([self.summary(), *self.cautions()]))
 
 
 def drift_accounts(results: Results) -> list[DriftAccount]:
     """An account of each of a study's tests of drift."""
-    texts = texts_in(results.study.report_language)
-    return [DriftAccount(drift, results.drift[drift.name], texts) for drift in results.study.drift]
+    study, accounts = results.study, []
+    for drift in study.drift:
+        names = drift.corpus_names([corpus.name for corpus in study.corpora])
+        labels, texts = list(map(results.corpus_label, names)), texts_in(study.report_language)
+        accounts.append(DriftAccount(f"drift-{drift.name}", names, results.drift[drift.name], texts, labels))
+    return accounts

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from inspect import getfile
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
@@ -18,6 +17,7 @@ from finvec.config.messages import explained
 from finvec.config.schema.reading import Reading
 from finvec.corpus.articles import Article
 from finvec.errors import EmptyCorpusError, FinvecError, describe
+from finvec.io.drafts import atomic
 from finvec.io.files import checksum, digest
 from finvec.io.sources import find_files
 from finvec.progress import log
@@ -130,10 +130,8 @@ def _keep(index: object, path: Path) -> None:
     """Write an index, and drop the oldest of its kind. It holds the user's text, so only they may read it."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as scratch:  # two commands may be doing this at once
-            whole = Path(scratch, path.name)
-            np.savez(whole, allow_pickle=False, **_to_arrays(index))
-            whole.replace(path)
+        with atomic(path) as draft:
+            np.savez(draft, allow_pickle=False, **_to_arrays(index))
         of_its_kind = path.parent.glob(f"{type(index).__name__.lower()}-*.npz")
         for old in sorted(of_its_kind, key=lambda file: -file.stat().st_mtime)[KEPT_INDEXES:]:
             old.unlink()

@@ -22,7 +22,7 @@ class Strings:
     @classmethod
     def numbered(cls, strings: Sequence[str]) -> tuple["Strings", np.ndarray]:
         """The distinct strings in alphabetical order, and the number among them of each string that was given."""
-        numbers = {string: number for number, string in enumerate(sorted(set(strings)))}
+        numbers = {string: number for number, string in enumerate(sorted(dict.fromkeys(strings)))}
         return cls.of(numbers), np.array([numbers[string] for string in strings], np.int32)
 
     def __iter__(self) -> Iterator[str]:

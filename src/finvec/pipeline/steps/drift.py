@@ -1,4 +1,4 @@
-"""From two corpora to the words that they use differently."""
+"""From a corpus in periods, or two corpora, to the words that rose, fell or changed."""
 
 from pathlib import Path
 
@@ -11,13 +11,15 @@ from finvec.corpus.articles import Articles
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import FinvecError
-from finvec.io.files import write_record
+from finvec.io.files import read_record, write_record
 from finvec.pipeline.code_hashes import code_hash
 from finvec.pipeline.steps.base import Step
+from finvec.pipeline.steps.extract import read_source_names
 from finvec.pipeline.steps.tokenize import TokenizeCorpus
 from finvec.pipeline.steps.train import TrainModel
 from finvec.pipeline.store.cache import Store, key_of
 
+TESTED = "tested.json"
 DIM = 300
 MIN_COUNT = 5
 
@@ -36,14 +38,14 @@ def require_followable(drift: Drift, options: TokenOptions) -> None:
 
 def plan_drift(drift: Drift, corpora: dict[str, TokenizeCorpus], out: Path, results: Path) -> "CompareUses":
     """The step of a config's entry. `corpora` has the step of each of the study's corpora."""
-    first, second = (corpora[name] for name in drift.between)
+    first, *others = (corpora[name] for name in drift.corpus_names(list(corpora)))
     require_followable(drift, first.options)
     return CompareUses(
         out=out,
         results=results,
         first=first.articles,
-        second=second.articles,
-        options=[first.options, second.options],
+        second=others[0].articles if others else [],
+        options=[corpus.options for corpus in (first, *others)],
         language=first.language,
         overrides=first.overrides,
         drift=drift,
@@ -60,12 +62,12 @@ def _training_settings(corpus: TokenizedCorpus) -> Training:
 
 
 class CompareUses(Step):
-    """Train one model on two corpora, and test each word that they share."""
+    """Train one model on all the text, test the words of every two periods, and follow the chosen words."""
 
     first: list[Path]
     """The articles.jsonl of each source of the first corpus."""
-    second: list[Path]
-    """The same for the second."""
+    second: list[Path] = []
+    """The same for the second, if two are compared."""
     options: list[TokenOptions]
     """The token options of each, as JSON."""
     language: str
@@ -77,6 +79,8 @@ class CompareUses(Step):
 
     @property
     def title(self) -> str:
+        if self.drift.by:
+            return f"compare the words of {self.drift.corpus or 'the corpus'} by {self.drift.period or self.drift.by}"
         return f"compare the words of {' and '.join(self.drift.between)}"
 
     def inputs(self) -> list[Path]:
@@ -89,7 +93,7 @@ class CompareUses(Step):
         return self._joint().other_data()
 
     def _joint(self) -> TokenizeCorpus:
-        """All the text as one corpus, so that a form has the same lemma, case and phrases on both sides."""
+        """All the text as one corpus, so that a form has the same lemma, case and phrases in every period."""
         return TokenizeCorpus(
             out=self.out,
             results=self.results,
@@ -100,25 +104,45 @@ class CompareUses(Step):
         )
 
     def write(self, folder: Path, store: Store, threads: int) -> None:
+        from threadpoolctl import threadpool_limits
+
+        from finvec.usage.drift.compare import compare_periods
+        from finvec.usage.drift.divided import DividedText
+        from finvec.usage.drift.findings import Findings
+        from finvec.usage.drift.follow import follow_words
+        from finvec.usage.drift.periods import divide, two_corpora
+        from finvec.usage.drift.text import Source
+        from finvec.vectors.model import Vectors
+
+        drift = self.drift
+        first, second = ([Articles(path.parent) for path in paths] for paths in (self.first, self.second))
+        try:  # before the training, so that a wrong attribute is refused at once
+            periods = divide(first, drift.by, drift.period) if drift.by else two_corpora(first, second)
+        except FinvecError as error:
+            names = "; ".join(read_source_names(path).origin.files for path in self.inputs())
+            raise FinvecError(f"{names}: {error}") from None
         corpus = TokenizedCorpus(self._joint().stored(store, threads).path)
         train = TrainModel(
             out=self.out, results=self.results, corpus=corpus.tokens, trainings=[_training_settings(corpus)]
         )
         (training,) = train.stored(store, threads)
+        sources = [Source(articles, options) for articles, options in zip([first, second], self.options)]
 
-        def test(draft: Path) -> None:
-            from threadpoolctl import threadpool_limits
+        with threadpool_limits(1):  # the matrices are so small that threads would only wait for each other
+            divided = DividedText(sources, periods, corpus, Vectors.load(training.path))
 
-            from finvec.usage.drift.compare import compare
-            from finvec.usage.text import Source
-            from finvec.vectors.model import Vectors
+            def test(draft: Path) -> None:
+                write_record(draft / TESTED, compare_periods(divided, drift.min_count))
 
-            sides = zip([self.first, self.second], self.options)
-            sources = [Source([Articles(path.parent) for path in paths], options) for paths, options in sides]
-            matrix = Vectors.load(training.path).matrix
-            with threadpool_limits(1):  # the matrices are so small that threads would only wait for each other
-                findings = compare(corpus, matrix, sources, self.drift.words, self.drift.min_count)
-            write_record(draft / self.out.name, findings)
+            stored = store.take("drift", self._key_of_test(training.contents()), test)
+            tested = read_record(stored.path / TESTED, Findings)
+            write_record(folder / self.out.name, follow_words(divided, tested, drift.words, drift.names))
 
-        key = key_of(code_hash(__name__), self.fingerprint(), training.contents())
-        store.take("drift", key, test).copy_to(folder)
+    def _key_of_test(self, model: object) -> str:
+        """The test does not depend on the followed words, on whether names may lead, or on any name in the config."""
+        texts = [
+            [self.layout.checksums.of(articles) for articles in side] for side in (self.first, self.second) if side
+        ]
+        settings = self.drift.model_dump(include={"by", "period", "min_count"})
+        options = [each.model_dump() for each in self.options]
+        return key_of(code_hash(__name__), texts, options, self.other_data(), model, settings)

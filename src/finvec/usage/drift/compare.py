@@ -1,161 +1,192 @@
-"""Test every word that two corpora share, and gather what a reader needs to judge each."""
+"""Test the words of every two periods, and gather what a reader needs to judge each."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import vstack
 from scipy.stats import false_discovery_control
 
-from finvec.corpus.lemmas.lemmatize import RULES
-from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.progress import progress
-from finvec.usage.contexts import Usage, context_vectors, contexts, resemblance, usage
-from finvec.usage.drift.findings import MIN_PASSAGES, Extent, Finding, Findings, Outcome, Use
-from finvec.usage.drift.shuffles import net_distance, p_values
-from finvec.usage.examples import find_examples, telling_positions
-from finvec.usage.text import Side, Source, Text, read_text
-from finvec.vectors.card import Card
-from finvec.vectors.geometry import unit
-from finvec.vectors.lookup import Lexicon
+from finvec.usage.drift.contexts import Usage, resemblance, side_by_side, subject_distances
+from finvec.usage.drift.divided import DividedText, default_min_count
+from finvec.usage.drift.findings import (
+    FALSE_DISCOVERY_RATE,
+    FEWEST_USES,
+    LEAST_EXCESS,
+    LEAST_RATIO,
+    MIN_PASSAGES,
+    Comparison,
+    Direction,
+    Extent,
+    Finding,
+    Findings,
+    Outcome,
+    Trend,
+)
+from finvec.usage.drift.repeats import positions_in, unrepeated_positions
+from finvec.usage.drift.shuffles import FIRST_ROUND, Contexts, Distance, Tally, net_distance, p_values
+from finvec.usage.drift.sides import Side
+from finvec.usage.drift.trends import compare_rates, document_counts
 
-LOWEST_MIN_COUNT, HIGHEST_MIN_COUNT = 20, 50
-WORDS_PER_COUNT = 40_000
-NEIGHBOURS = 6
-MOST_CANDIDATES = 20_000
-"""Neighbours are sought among this many of a side's most frequent words."""
-QUERIES_AT_A_TIME = 500
+PEERS = 100
+"""A word's distance is set against those of about this many words of its frequency."""
+DEVIATIONS_PER_MAD = 1.4826
+"""In a normal distribution, the standard deviation over the median absolute deviation."""
 
 
-def default_min_count(words: int) -> int:
-    """The least count of a tested word, where the smaller side has `words`.
+class Pair:
+    """Two sides of a text. Counts are those of `sides`, and the tests use `unrepeated`, which lacks set phrases."""
 
-    Each rare word makes the correction stricter for all, and can seldom pass it. But a small corpus has few others.
-    """
-    return min(max(words // WORDS_PER_COUNT, LOWEST_MIN_COUNT), HIGHEST_MIN_COUNT)
+    def __init__(self, divided: DividedText, first: list[int], second: list[int]) -> None:
+        self.divided, self.periods = divided, (first, second)
+        text = divided.text
+        self.sides = divided.side(first), divided.side(second)
+        sentences = [np.concatenate([divided.sentences[at] for at in side]) for side in self.periods]
+        kept = unrepeated_positions(text, np.concatenate(sentences))
+        in_first = np.isin(text.sentences_of(kept), sentences[0])
+        self.unrepeated = Side(text, kept[in_first]), Side(text, kept[~in_first])
 
-
-class Comparison:
-    """Two sides of one text, in the space of one model."""
-
-    def __init__(self, text: Text, sources: Sequence[Source], matrix: np.ndarray, min_count: int | None) -> None:
-        self.text, self.sources = text, sources
-        self.sides = [Side(text, number, source.options) for number, source in enumerate(sources)]
-        self.vectors = context_vectors(matrix, text)
-        self.min_count = min_count or default_min_count(min(len(side.positions) for side in self.sides))
+    def counts(self, word: int) -> list[int]:
+        return [len(side.occurrences(word)) for side in self.sides]
 
     def usages(self, word: int) -> tuple[Usage, Usage]:
-        """How the first and the second side use a word."""
-        first, second = (usage(word, side, self.text, self.vectors) for side in self.sides)
+        first, second = (self.divided.space.usage(word, side) for side in self.unrepeated)
         return first, second
 
-    def extent(self, side: Side) -> Extent:
-        """How much text a side has."""
-        return Extent(
-            words=len(side.positions),
-            documents=side.documents,
-            passages=len(side.passage_starts),
-            resemblance=resemblance(side, self.text, self.vectors),
+    def contexts(self, word: int) -> Contexts:
+        return side_by_side(*self.usages(word))
+
+    def distance(self, word: int) -> Distance | None:
+        """How far apart a word's uses are, if there are enough of them."""
+        usages = self.usages(word)
+        return net_distance(side_by_side(*usages)) if _can_be_tested(usages) else None
+
+    @cached_property
+    def trends(self) -> dict[int, Trend]:
+        """The test of rate, for the words that are in enough documents, corrected by Benjamini and Hochberg."""
+        if min(len(side.document_lengths) for side in self.unrepeated) < MIN_PASSAGES:
+            return {}
+        first, second = self.unrepeated
+        counts = vstack([document_counts(self.divided.text, side) for side in self.unrepeated], "csr")
+        common = np.flatnonzero(np.bincount(counts.indices) >= FEWEST_USES).tolist()
+        words = [word for word in common if not self.divided.spellings.is_fragment(word)]
+        lengths = np.concatenate([first.document_lengths, second.document_lengths])
+        tests = compare_rates(counts[:, words], lengths, np.arange(len(lengths)) >= len(first.document_lengths))
+        adjusted = false_discovery_control(tests.p)
+
+        trends = {}
+        for word, p_adjusted, keyness, is_higher in zip(words, adjusted, tests.keyness, tests.is_higher):
+            before, after = (count / len(side.positions) for count, side in zip(self.counts(word), self.sides))
+            is_large = after >= LEAST_RATIO * before if is_higher else before >= LEAST_RATIO * after
+            direction: Direction = ""
+            if is_large and p_adjusted <= FALSE_DISCOVERY_RATE:
+                direction = "rose" if is_higher else "fell"
+            trends[word] = Trend(direction=direction, keyness=keyness, p_adjusted=p_adjusted)
+        return trends
+
+    def compare(self, min_count: int | None) -> Comparison:
+        """Test the pair's words. Those that are frequent on either side, or that rose or fell, get a finding."""
+        min_count = min_count or default_min_count(min(len(side.positions) for side in self.sides))
+        first, second = (set(side.words[side.counts >= min_count].tolist()) for side in self.sides)
+        trending = {word for word, trend in self.trends.items() if trend.direction}
+        words = [word for word in sorted(first | second | trending) if not self.divided.spellings.is_fragment(word)]
+        findings = self.findings(words, testable=first & second, others=[])
+        outcomes = [finding.outcome for finding in findings if finding.outcome]
+        most_differ = 2 * sum(outcome.p_adjusted <= FALSE_DISCOVERY_RATE for outcome in outcomes) > len(outcomes)
+        return Comparison(
+            sides=self.periods,
+            passages=[len(side.passage_starts) for side in self.unrepeated],
+            min_count=min_count,
+            most_differ=most_differ,
+            words=[with_verdict(finding, most_differ) for finding in findings],
         )
 
-    def outcomes(self, words: Sequence[int]) -> dict[int, Outcome]:
-        """Test those of `words` that are in enough passages, and correct for their number by Benjamini and Hochberg."""
-        distances = {}
-        for word in progress("measure distances", len(words), " words", iterable=words):
-            both = contexts(*self.usages(word))
-            if min(both.in_first.sum(), (~both.in_first).sum()) >= MIN_PASSAGES:
-                distances[word] = net_distance(both)
-        p = p_values(list(distances), lambda word: contexts(*self.usages(word)))
-        return {
-            word: Outcome(
-                distance=distance.net, chance=distance.chance, noise=distance.noise, p=own, p_adjusted=adjusted
+    def findings(self, words: list[int], testable: set[int], others: list[Finding]) -> list[Finding]:
+        """What is known of some words, with no verdict yet. `others` are the words whose use was tested before."""
+        divided = self.divided
+        neighbours = [divided.neighbours(words, side) for side in self.sides]
+        uses, distances, tallies = {}, {}, {}
+        for word in progress("compare contexts", len(words), " words", iterable=words):
+            first, second = usages = self.usages(word)
+            telling = first.telling_positions(second), second.telling_positions(first)
+            uses[word] = [divided.use(word, *of_side) for of_side in zip(self.sides, telling, neighbours)]
+            if word in testable and _can_be_tested(usages):
+                contexts = side_by_side(first, second)
+                distances[word], tallies[word] = net_distance(contexts), Tally()
+                tallies[word].shuffle(contexts, FIRST_ROUND)
+        outcomes = self._outcomes(distances, p_values(tallies, self.contexts, len(others)), others)
+        return [
+            Finding(
+                word=divided.text.words[word],
+                is_name=divided.spellings.is_name(word),
+                uses=uses[word],
+                outcome=outcomes.get(word),
+                trend=self.trends.get(word),
             )
-            for (word, distance), own, adjusted in zip(distances.items(), p, false_discovery_control(p))
-        }
+            for word in words
+        ]
 
-    def neighbours(self, words: Sequence[int], side: Side) -> dict[int, list[str]]:
-        """The words whose contexts on a side are most like each word's own. One that the side lacks has none."""
-        by_count = np.argsort(-side.counts, kind="stable")[:MOST_CANDIDATES]
-        candidates = by_count[side.counts[by_count] >= self.min_count].tolist()
-        if not candidates:
+    def _outcomes(self, distances: dict[int, Distance], p: np.ndarray, others: list[Finding]) -> dict[int, Outcome]:
+        if not distances:
             return {}
-        needed = {*candidates, *words}
-        directions = {
-            word: usage(word, side, self.text, self.vectors).direction()
-            for word in progress("find neighbours", len(needed), " words", iterable=needed)
-        }
-        queries = [word for word in words if directions[word].any()]
-        # What all words of a side have in common, such as its style, would make them all alike.
-        matrix = np.array([directions[word] for word in candidates])
-        centre = matrix.mean(axis=0)
-        matrix = unit(matrix - centre)
-        found = {}
-        for start in range(0, len(queries), QUERIES_AT_A_TIME):
-            batch = queries[start : start + QUERIES_AT_A_TIME]
-            for word, scores in zip(batch, np.array([directions[word] - centre for word in batch]) @ matrix.T):
-                nearest = [candidates[at] for at in _highest(scores, NEIGHBOURS + 1)]
-                found[word] = [self.text.words[other] for other in nearest if other != word][:NEIGHBOURS]
-        return found
-
-    def uses(self, words: Sequence[int]) -> dict[int, tuple[Use, Use]]:
-        """Each word's counts, neighbours and examples on both sides."""
-        neighbours = [self.neighbours(words, side) for side in self.sides]
-        chosen = {}
-        for word in progress("choose examples", len(words), " words", iterable=words):
-            first, second = self.usages(word)
-            telling = telling_positions(first, second), telling_positions(second, first)
-            # A word that has no known word around it is shown where it first occurs.
-            chosen[word] = [best or side.occurrences(word)[:1].tolist() for best, side in zip(telling, self.sides)]
-        positions = [position for first, second in chosen.values() for position in first + second]
-        examples = find_examples(positions, self.text, self.sources)
-
-        def use(word: int, number: int) -> Use:
-            side = self.sides[number]
-            return Use(
-                count=side.counts[word],
-                passages=len(np.unique(side.passages_of(side.occurrences(word)))),
-                neighbours=neighbours[number].get(word, []),
-                examples=[examples[position] for position in chosen[word][number]],
+        earlier = [(min(use.count for use in other.uses), other.outcome) for other in others if other.outcome]
+        adjusted = false_discovery_control([*p, *(outcome.p for _, outcome in earlier)])
+        own = np.array([(min(self.counts(word)), distance.net) for word, distance in distances.items()])
+        peers = np.array([(count, outcome.distance) for count, outcome in earlier]) if earlier else own
+        return {
+            word: Outcome(distance=net, chance=chance, noise=noise, p=own_p, p_adjusted=p_adjusted, excess=excess)
+            for (word, (net, chance, noise)), own_p, p_adjusted, excess in zip(
+                distances.items(), p, adjusted, excesses(own, peers)
             )
-
-        return {word: (use(word, 0), use(word, 1)) for word in words}
-
-
-def _highest(scores: np.ndarray, count: int) -> np.ndarray:
-    """The places of the `count` highest scores, the highest first."""
-    places = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
-    return places[np.argsort(-scores[places], kind="stable")]
+        }
 
 
-def _most_changed_first(finding: Finding) -> tuple[bool, float]:
-    return not finding.changed, -finding.outcome.distance if finding.outcome else np.inf
+def _can_be_tested(usages: Iterable[Usage]) -> bool:
+    return all(len(usage.positions) >= FEWEST_USES and len(usage.weights) >= MIN_PASSAGES for usage in usages)
 
 
-def compare(
-    corpus: TokenizedCorpus,
-    matrix: np.ndarray,
-    sources: Sequence[Source],
-    followed: Sequence[str],
-    min_count: int | None,
-) -> Findings:
-    """`corpus` is the two `sources` joined, and `matrix` has a vector for each of its most frequent words.
+def with_verdict(finding: Finding, most_differ: bool) -> Finding:
+    """A word is changed if it passed the test and, where most words did, stands out among those of its frequency."""
+    outcome = finding.outcome
+    if outcome and outcome.p_adjusted <= FALSE_DISCOVERY_RATE and (outcome.excess >= LEAST_EXCESS or not most_differ):
+        return finding.model_copy(update={"changed": True})
+    return finding
 
-    A followed word is looked up as in a model, so that `Koirien` follows the lemma `koira`.
-    """
-    text = read_text(corpus, sources)
-    comparison = Comparison(text, sources, matrix, min_count)
-    card = Card(language=corpus.stats.language, tokens=corpus.stats.options, versions=RULES)
-    lexicon = Lexicon(text.words, card, corpus.forms)
-    followed_rows = {lookup.word: lookup.row for lookup in map(lexicon.resolve, followed)}
-    present = {row for row in followed_rows.values() if row is not None}
 
-    first, second = comparison.sides
-    frequent = np.flatnonzero(np.minimum(first.counts, second.counts) >= comparison.min_count).tolist()
-    outcomes = comparison.outcomes(sorted({*frequent, *present}))
-    findings = [
-        Finding(word=text.words[word], followed=word in present, uses=uses, outcome=outcomes.get(word))
-        for word, uses in comparison.uses(sorted({*outcomes, *present})).items()
+def excesses(words: np.ndarray, peers: np.ndarray) -> np.ndarray:
+    """How far each word's distance lies above its peers' median, in their spread. A row is a count and a distance."""
+    bins = np.array_split(peers[np.argsort(peers[:, 0], kind="stable")], max(len(peers) // PEERS, 1))
+    counts, medians = np.array([np.median(rows, axis=0) for rows in bins]).T
+    deviations = np.array([np.median(np.abs(rows[:, 1] - median)) for rows, median in zip(bins, medians)])
+    usual, spread = (np.interp(np.log(words[:, 0]), np.log(counts), values) for values in (medians, deviations))
+    return np.divide(words[:, 1] - usual, DEVIATIONS_PER_MAD * spread, out=np.zeros(len(words)), where=spread > 0)
+
+
+def compare_periods(divided: DividedText, min_count: int | None = None) -> Findings:
+    """Compare each period with the next and the earlier half with the later, or else every two groups."""
+    division, numbers = divided.periods.division, list(range(len(divided.sides)))
+    pairs = list(itertools.pairwise(numbers) if division.is_ordered else itertools.combinations(numbers, 2))
+    steps = [
+        Pair(divided, [first], [second]).compare(min_count)
+        for first, second in progress("compare periods", len(pairs), " pairs", iterable=pairs)
     ]
-    for word, row in followed_rows.items():
-        if row is None:
-            findings.append(Finding(word=word, followed=True, uses=(Use(), Use()), outcome=None))
-    sides = comparison.extent(first), comparison.extent(second)
-    return Findings(sides=sides, min_count=comparison.min_count, words=sorted(findings, key=_most_changed_first))
+    span, half = None, len(numbers) // 2
+    if division.is_ordered and len(steps) > 1:
+        span = Pair(divided, numbers[:half], numbers[-half:]).compare(min_count)
+
+    subjects = [divided.space.subjects(side) for side in divided.sides]
+    extents = [
+        Extent(
+            name=name,
+            words=len(side.positions),
+            repeated_words=len(positions_in(divided.text, sentences)) - len(side.positions),
+            documents=side.document_count,
+            passages=len(side.passage_starts),
+            resemblance=resemblance(passages),
+        )
+        for name, side, sentences, passages in zip(divided.periods.names, divided.sides, divided.sentences, subjects)
+    ]
+    distances = subject_distances(subjects).tolist()
+    return Findings(division=division, periods=extents, steps=steps, span=span, distances=distances)

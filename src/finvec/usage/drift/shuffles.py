@@ -1,6 +1,6 @@
 """A permutation test of whether a word has the same mean context on two sides."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -127,19 +127,19 @@ class Tally:
             self.shuffles += int(counted[-1]) + 1 if self.is_settled else BATCH
 
 
-def p_values(words: Sequence[int], contexts_of: Callable[[int], Contexts]) -> np.ndarray:
-    """The p-value of each word.
+def p_values(tallies: dict[int, Tally], contexts_of: Callable[[int], Contexts], others: int = 0) -> np.ndarray:
+    """The p-value of each word, fine enough to be corrected for these words and so many `others`.
 
     A lone change among thousands of words needs a million shuffles to survive the correction, but a thousand changes
     need few each. So only the words that are still open go on, and no round has much more work than another.
     """
-    tallies = {word: Tally() for word in words}
-    open_words, limit = list(words), FIRST_ROUND
+    open_words, limit = list(tallies), FIRST_ROUND
     while open_words:
-        for word in progress(f"shuffle up to {limit:,} times", len(open_words), " words", iterable=open_words):
+        due = [word for word in open_words if tallies[word].shuffles < limit and not tallies[word].is_settled]
+        for word in progress(f"shuffle up to {limit:,} times", len(due), " words", iterable=due):
             tallies[word].shuffle(contexts_of(word), limit)
         open_words = [word for word in open_words if not tallies[word].is_settled]
-        if len(words) <= FINEST_ADJUSTED * limit * len(open_words):
+        if len(tallies) + others <= FINEST_ADJUSTED * limit * len(open_words):
             break
         limit *= 2
     return np.array([tally.p for tally in tallies.values()])
