@@ -1,7 +1,9 @@
 """Search, text vectors, exports and spelling on real data, each beside its baselines."""
 
 import json
+import os
 import random
+import subprocess
 import typing
 from collections import Counter
 from collections.abc import Sequence
@@ -16,11 +18,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from timing import FINVEC
 
 import finvec
 from finvec.apps.align import read_word_list
 from finvec.apps.export import export
-from finvec.apps.search import Ranking, Searcher, index_language
+from finvec.apps.search import Ranking, Searcher, corpus_lemmas, index_language
 from finvec.apps.search_index import build_index
 from finvec.apps.spell import corrections
 from finvec.config.schema.reading import Reading
@@ -64,7 +67,8 @@ def search(model: Path, questions: Path) -> None:
     documents = [Article(0, passage, passage) for passage in dict.fromkeys(passage for _, passage in asked)]
     results = {}
     for ranking in typing.get_args(Ranking):
-        searcher = Searcher(vectors, build_index(documents, index_language(vectors, ranking)), ranking)
+        index = build_index(documents, index_language(vectors, ranking), known=corpus_lemmas(vectors))
+        searcher = Searcher(vectors, index, ranking)
         results[ranking] = [
             reciprocal_rank([hit.name for hit in searcher.search(question).hits], passage)
             for question, passage in asked
@@ -151,6 +155,28 @@ def spell(model: Path, typos: Path) -> None:
         {name: [float(suggest(typo) == right) for typo, right in pairs] for name, suggest in first.items()},
         "edit distance",
     )
+
+
+@app.command()
+def speed(other: Path, collection: Path, models: list[Path]) -> None:
+    """A first search of COLLECTION with each model, and reading the first as a text file, beside the finvec OTHER."""
+
+    def compare(name: str, *arguments: str | Path) -> None:
+        costs = []
+        for command in (FINVEC, [other]):
+            before = os.times()
+            subprocess.run([*command, *arguments], capture_output=True, check=True)
+            _, _, user, system, wall = np.subtract(os.times(), before)
+            costs.append(f"{user + system:.1f} CPU s, {wall:.1f} s")
+        print(f"{name}: {costs[0]}; the other: {costs[1]}", flush=True)
+
+    with TemporaryDirectory() as scratch:
+        Path(scratch, "small.txt").write_text("Ruskea lompakko.", encoding="utf-8")
+        compare("warming up", "search", models[0], Path(scratch, "small.txt"), "lompakko", "--no-cache")
+        for model in models:
+            compare(f"first search, {model.name}", "search", model, collection, "ruskea lompakko", "--no-cache")
+        vectors = finvec.load(models[0])
+        compare("text file", "similar", export(vectors, Path(scratch, "text.vec"))[0], vectors.words[0])
 
 
 if __name__ == "__main__":

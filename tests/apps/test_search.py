@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from finvec import load
 from finvec.apps import search_index
-from finvec.apps.search import Searcher, alternatives, index_language
+from finvec.apps.search import Searcher, alternatives, corpus_lemmas, index_language
 from finvec.apps.search_index import build_index, split_words
 from finvec.cli import app
 from finvec.config.schema.tokens import TokenOptions
@@ -43,7 +43,8 @@ def search(*arguments):
 
 def hits(model, texts, ranking, query):
     vectors = model if isinstance(model, Vectors) else load(model)
-    index = build_index([Article(0, text, text) for text in texts], index_language(vectors, ranking))
+    documents = [Article(0, text, text) for text in texts]
+    index = build_index(documents, index_language(vectors, ranking), known=corpus_lemmas(vectors))
     return Searcher(vectors, index, ranking).search(query, 30).hits
 
 
@@ -167,8 +168,7 @@ def lemma_model():
 
 
 @pytest.mark.parametrize("ranking", ["widened", "dual"])
-def test_a_lemma_is_not_confused_with_the_form_that_is_spelt_like_it(lemma_model, ranking, monkeypatch):
-    monkeypatch.setattr("finvec.corpus.lemmas.lemmatize.lemmatize_types", lambda *_: lemma_model.read_forms())
+def test_a_lemma_is_not_confused_with_the_form_that_is_spelt_like_it(lemma_model, ranking):
     texts = ["tuli", "tulessa"]
     assert [hit.name for hit in hits(lemma_model, texts, ranking, "liekki")] == texts[1:]
 

@@ -48,6 +48,13 @@ def index_language(vectors: Vectors, ranking: Ranking) -> str | None:
     return vectors.language if ranking != "forms" and has_lemmas(vectors.language) else None
 
 
+def corpus_lemmas(vectors: Vectors) -> dict[str, str]:
+    """The lemmas that a lemma model's corpus gave its words, so that a collection is read in the same way."""
+    if not vectors.about.has_lemmas:
+        return {}
+    return {word: word for word in vectors.words} | vectors.lexicon.forms
+
+
 def _query_words(words: list[str], query: str) -> list[str]:
     if not words:
         raise FinvecError(f"the query '{query}' has no words")
@@ -94,7 +101,7 @@ class Searcher:
             return index.terms[index.word_terms[number]]
         if language is None or index.total(word):
             return word
-        return lemma_of(word, language, index.total)
+        return (self.vectors.lexicon.corpus_lemma(word) or lemma_of(word, language, index.total)).lower()
 
     def _hits(self, total: np.ndarray, searched: list[str], top: int) -> list[Hit]:
         having = {term: self.index.scores(term) > 0 for term in searched}

@@ -3,8 +3,8 @@
 import itertools
 import re
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,8 +96,23 @@ def _count_words(pieces: Iterable[bytes], running_text: np.ndarray, starts: Sequ
     return words, Postings(counts.data, counts.indices.astype(np.int32), counts.indptr)
 
 
-def build_index(documents: Iterable[Article], language: str | None, workers: int = 1) -> Index:
-    """Index documents by their lemmas in `language` or, with none, by their words as they are.
+def _lemmas(
+    totals: Mapping[str, int], known: Mapping[str, str], language: str, capitals: Capitals, workers: int
+) -> list[str]:
+    """Each word's lemma. The lemmatizer gets the words that are not `known`, and the others' lemmas as evidence."""
+    from finvec.corpus.lemmas.lemmatize import lemmatize_types
+
+    counts = Counter[str]()
+    for word, total in totals.items():
+        counts[known.get(word, word).lower()] += total
+    found = lemmatize_types(counts, language, workers, capitals.name_chances(totals))
+    return [known[word].lower() if word in known else found[word] for word in totals]
+
+
+def build_index(
+    documents: Iterable[Article], language: str | None, workers: int = 1, known: Mapping[str, str] | None = None
+) -> Index:
+    """Index documents by their lemmas in `language` or, with none, by their words. `known` gives some words' lemmas.
 
     The text is first split roughly, as bytes, so that the far slower tokenizer sees each distinct piece only once.
     """
@@ -118,11 +133,8 @@ def build_index(documents: Iterable[Article], language: str | None, workers: int
     word_totals = np.add.reduceat(postings.counts, postings.starts[:-1])
     terms, word_terms = words, np.arange(len(words), dtype=np.int32)
     if language:
-        from finvec.corpus.lemmas.lemmatize import lemmatize_types
-
         totals = dict(zip(words, word_totals.tolist()))
-        lemmas = lemmatize_types(totals, language, workers, capitals.name_chances(totals))
-        terms, word_terms = Strings.numbered([lemmas[word] for word in totals])
+        terms, word_terms = Strings.numbered(_lemmas(totals, known or {}, language, capitals, workers))
     return Index(
         names=Strings.of(names),
         excerpts=Strings.of(excerpts),

@@ -62,7 +62,7 @@ def search(
     cache: Cache = True,
 ) -> None:
     """Search documents; with no collection, list alternative queries."""
-    from finvec.apps.search import Searcher, alternatives, index_language
+    from finvec.apps.search import Searcher, alternatives, corpus_lemmas, index_language
     from finvec.apps.search_index import Index, build_index
     from finvec.usage.collection import open_collection
 
@@ -84,9 +84,10 @@ def search(
     language = index_language(vectors, ranking)
 
     def build() -> Index:
-        return build_index(collection.documents(), language, usual_workers())
+        return build_index(collection.documents(), language, usual_workers(), corpus_lemmas(vectors))
 
-    index = collection.cached(Index, language, build) if cache else build()
+    made_with = [language, vectors.card if vectors.about.has_lemmas else None]
+    index = collection.cached(Index, made_with, build) if cache else build()
     found = Searcher(vectors, index, ranking).search(query, top)
     _print_doubts(vectors, found.asked)
     _print_result(found, as_csv)

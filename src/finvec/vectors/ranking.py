@@ -19,7 +19,7 @@ class ScoredWord(NamedTuple):
 class Neighbour(ScoredWord):
     """A pair of a word and its score, as in `for word, score in model.similar(...)`, that also knows its count."""
 
-    count: int | None  # type: ignore[assignment]  # which hides the method tuple.count
+    count: int | None = None  # type: ignore[assignment]  # it hides the method tuple.count
     """How often the word occurred in the corpus, if the model has counts."""
 
     def __new__(cls, word: str, score: float, count: int | None = None) -> Self:
