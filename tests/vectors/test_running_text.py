@@ -102,3 +102,9 @@ def test_ties_in_alphabetical_order_leave_a_file_in_order_of_frequency():
     words = FILLER.split()
     counts = dict(zip(words, np.random.default_rng(0).zipf(2, len(words))))
     assert one_hot(sorted(words, key=lambda word: (-counts[word], word))).is_in_frequency_order
+
+
+def test_an_unseen_form_follows_a_lemma_that_the_user_moved():
+    model = one_hot(["hauva", "kissa"], tokens=TokenOptions(lemmas=True))
+    model.read_forms = lambda: {"koira": "hauva"}
+    assert model.read("koirien") == [model.lookup("koirien").word] == ["hauva"]

@@ -271,7 +271,9 @@ class Lexicon:
             return phrase if "_" in phrase and self.row(phrase) is not None else word
         from finvec.corpus.lemmas.lemmatize import unseen_lemma  # here, because most queries need no dictionary
 
-        return unseen_lemma(word, self.about.language, self.about.versions, self._rough_count)
+        lemma = unseen_lemma(word, self.about.language, self.about.versions, self._rough_count)
+        # The user's overrides may have moved that lemma.
+        return lemma if self.row(lemma) is not None else self.forms.get(lemma, lemma)
 
     def _rough_count(self, word: str) -> float:
         row = self.row(word)

@@ -23,7 +23,7 @@ from finvec.vectors.formats.file_parts import (
 )
 from finvec.vectors.model import Vectors
 
-_BATCH_LINES = 200
+_BATCH_LINES = 100
 """Few enough for their text to stay in the processor's cache."""
 _SPACE = " \t\r\n"
 _GAP = re.compile(r"[ \t]+")
@@ -78,7 +78,7 @@ def find_shape(head: bytes, encoding: str | None) -> FileShape | None:
     return FileShape(size, dim, numbers > 1 or (numbers == 1 and not _CONTROL.search(text)), newline)
 
 
-def _read_plain_lines(lines: list[str], dim: int) -> tuple[list[str], np.ndarray] | None:
+def _read_plain_lines(lines: list[str], dim: int, parser: simdjson.Parser) -> tuple[list[str], np.ndarray] | None:
     """The words and vectors of lines as programs write them, with single spaces, or None if any is unlike that.
 
     With commas for the spaces the numbers are JSON, which simdjson parses over twice as fast as NumPy parses text.
@@ -90,7 +90,7 @@ def _read_plain_lines(lines: list[str], dim: int) -> tuple[list[str], np.ndarray
     characters = np.frombuffer(bytearray(b"[[%b]]" % listed), np.uint8)
     characters += (characters == ord(" ")) * np.uint8(ord(",") - ord(" "))
     try:
-        parsed: Any = simdjson.Parser().parse(characters.data)
+        parsed: Any = parser.parse(characters.data)
         numbers = np.frombuffer(parsed.as_buffer(of_type="d"))
     except (ValueError, TypeError, RuntimeError):  # such as nan, .5 or a second word
         return None
@@ -147,7 +147,7 @@ def _read_lines(lines: list[str], dim: int, done: int) -> tuple[list[str], np.nd
 def _read_text(file: io.BufferedReader, shape: FileShape, encoding: str) -> Vectors:
     codec = "utf-8-sig" if encoding == UTF_8 else encoding
     words: list[str] = []
-    content = bytearray()
+    content, parser = bytearray(), simdjson.Parser()
     with (
         io.TextIOWrapper(file, codec, KEEP_BYTES, shape.newline) as text,
         progress("read vectors", shape.size, " words", leave=False) as bar,
@@ -156,7 +156,7 @@ def _read_text(file: io.BufferedReader, shape: FileShape, encoding: str) -> Vect
         if shape.size is not None:
             next(lines)
         while batch := list(itertools.islice(lines, _BATCH_LINES)):
-            found, matrix = _read_plain_lines(batch, shape.dim) or _read_lines(batch, shape.dim, len(words))
+            found, matrix = _read_plain_lines(batch, shape.dim, parser) or _read_lines(batch, shape.dim, len(words))
             words += found
             content += matrix.data
             bar.update(len(batch))
