@@ -20,12 +20,13 @@ NEARNESS = np.arange(1, WINDOW + 1, dtype=np.float32) ** -0.75
 MOST_FITTED = 3000
 """Groups are found in an even sample of this many occurrences. The others then join the nearest."""
 DIMENSIONS = 20
-NEARBY_WORDS, NEARBY_WEIGHT = 5000, 0.4
-"""A word tends to keep its sense within a document, so its uses this near each other lend each other this weight."""
+NEARBY_WORDS, NEARBY_DOUBT = 5000, 2
+"""A word tends to keep its sense within a document, so the mean of its other uses this near is added to each. The mean
+is taken as if there were this many more uses that say nothing."""
 MOST_GROUPS = 5
 FEWEST_GROUPED = 20
 FEWEST_IN_GROUP, SMALLEST_SHARE = 5, 0.03
-WEAKEST_SILHOUETTE = 0.18
+WEAKEST_SILHOUETTE = 0.17
 """Below this a word has one group. The contexts of random words reach about 0.16."""
 RESTARTS, MOST_ROUNDS = 8, 30
 FULL_CONTEXT = 8
@@ -90,7 +91,7 @@ def group_occurrences(text: Concordance, positions: np.ndarray, company: Company
         return (sums @ components - mean @ components) * sums.any(axis=1, keepdims=True)
 
     own = np.vstack([projected(company.contexts[at : at + BATCH]) for at in range(0, len(positions), BATCH)])
-    points = unit(unit(own) + NEARBY_WEIGHT * unit(_sums_of_nearby(text, positions, unit(own))))
+    points = unit(unit(own) + _means_of_nearby(text, positions, unit(own)))
 
     # A repeated sentence counts once, or it would be a sense of its own.
     _, distinct = np.unique(own[sample].round(4), axis=0, return_index=True)
@@ -124,14 +125,14 @@ def _word_counts(text: Concordance, positions: np.ndarray, company: Company, gro
     return np.array(counts)
 
 
-def _sums_of_nearby(text: Concordance, positions: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """For each occurrence, the sum of the points of the others that are near it in its document."""
+def _means_of_nearby(text: Concordance, positions: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For each occurrence, the mean of the points of the others that are near it in its document."""
     documents = text.documents_of(positions)
     first = np.searchsorted(positions, np.maximum(positions - NEARBY_WORDS, text.document_starts[documents]))
     end = np.searchsorted(positions, np.minimum(positions + NEARBY_WORDS, text.document_starts[documents + 1]))
     running = np.pad(np.cumsum(points, axis=0, dtype=np.float64), ((1, 0), (0, 0)))
-    # Written as two differences so that an occurrence with no other near it gets exactly zero.
-    return ((running[:-1] - running[first]) + (running[end] - running[1:])).astype(np.float32)
+    sums = running[end] - running[first] - points
+    return (sums / (end - first - 1 + NEARBY_DOUBT)[:, None]).astype(np.float32)
 
 
 def _best_centres(points: np.ndarray) -> np.ndarray | None:
