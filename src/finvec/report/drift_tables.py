@@ -66,6 +66,11 @@ def _sentence_cell(use: Use) -> Cell:
     return Cell(before + form + after, marked=(len(before), len(before) + len(form)))
 
 
+def _sentence_columns(account: DriftAccount) -> list[Column]:
+    side = account.say("period" if account.stored.division.is_ordered else "text")
+    return [Column(side, "name"), Column(account.say("sentence"), "text")]
+
+
 def overview_table(account: DriftAccount) -> Table:
     """The leading words from each period to the next, or between every two groups."""
     rows = []
@@ -106,7 +111,11 @@ def use_table(account: DriftAccount, comparison: Comparison) -> Table:
     texts, rows = account.texts, []
     for group, finding in _grouped(account, comparison, ["changed"], MOST_ROWS):
         outcome = finding.outcome
-        verdict = account.say("too_rare" if not outcome else "changed" if finding.changed else "unchanged")
+        if outcome:
+            verdict = account.say("changed" if finding.changed else "unchanged")
+        else:
+            _, rarer_side = min(zip((use.count for use in finding.uses), account.findings.side_names(comparison)))
+            verdict = account.say("too_rare_in", name=rarer_side)
         sides = [Cell(_neighbours(use), texts.number(use.count)) for use in finding.uses]
         distance = number_cell(texts, outcome.distance, 2) if outcome else Cell(NO_NUMBER)
         p = _p_cell(texts, outcome.p_adjusted if outcome else None)
@@ -128,9 +137,8 @@ def example_table(account: DriftAccount, comparison: Comparison) -> Table:
         for name, use in zip(account.findings.side_names(comparison), finding.uses):
             if use.examples:
                 rows.append(Row([Cell(name), _sentence_cell(use)], finding.word))
-    columns = [Column(account.say("text"), "name"), Column(account.say("sentence"), "text")]
-    caption = account.say("examples", comparison)
-    return Table(f"{account.name}-examples", caption, columns, rows, [account.say("examples_note")])
+    caption, notes = account.say("examples", comparison), [account.say("examples_note")]
+    return Table(f"{account.name}-examples", caption, _sentence_columns(account), rows, notes)
 
 
 def timeline_table(account: DriftAccount, timeline: Timeline, name: str) -> Table:
@@ -141,8 +149,7 @@ def timeline_table(account: DriftAccount, timeline: Timeline, name: str) -> Tabl
             place = Cell(period.name, account.say("uses", count=point.use.count))
             neighbours = account.say("neighbours_are", words=_neighbours(point.use)) if point.use.neighbours else ""
             rows.append(Row([place, _sentence_cell(point.use)._replace(detail=neighbours)]))
-    columns = [Column(account.say("text"), "name"), Column(account.say("sentence"), "text")]
-    return Table(name, account.say("timeline", word=timeline.word), columns, rows)
+    return Table(name, account.say("timeline", word=timeline.word), _sentence_columns(account), rows)
 
 
 def main_tables(account: DriftAccount) -> list[Table]:

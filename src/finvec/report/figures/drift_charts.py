@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib import colormaps, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter
 from numpy.typing import ArrayLike
 
 from finvec.report.drift import DriftAccount, drift_accounts
@@ -30,7 +30,8 @@ HEADROOM = 1.25
 BAND_STEPS, FEWEST_IN_STEP = 14, 10
 MOST_NAMED, MOST_NAMED_FOLLOWED = 8, 6
 LONGEST_IN_FILE_NAME = 40
-SHADES = 5
+SHADE_QUANTILES = (0.25, 0.5, 0.75, 0.9)
+"""Where the shades of the periods' figure change, so that one odd period does not make all the others look alike."""
 AXIS_WIDTH = 6
 """In ems: what a y axis and its label take of a figure's width."""
 GREY, DARK_GREY = "#aaaaaa", "#555555"
@@ -165,12 +166,13 @@ def period_distances(table: pd.DataFrame, texts: Texts, is_ordered: bool) -> Fig
     side = (rcParams["figure.figsize"][0] - AXIS_WIDTH * em()) * BASE_FONT_SIZE / rcParams["font.size"]
     figure, (panel,) = panels(1, min(side, HEIGHT * HEADROOM) if is_ordered else height, texts)
 
-    levels = np.asarray(MaxNLocator(SHADES).tick_values(0, max(distances.max(), 0.01)))
-    colours = colormaps["Blues"](np.linspace(0.05, 0.95, len(levels) - 1))
+    between = distances[np.triu_indices(len(names), 1)]
+    levels = np.unique(np.round([0, *np.quantile(between, SHADE_QUANTILES), between.max() + 0.01], 2))
+    colours = colormaps["Blues"](np.linspace(0.03, 0.95, len(levels) - 1))
     shades = colours[np.digitize(distances, levels[1:-1])]
     panel.imshow(shades, aspect="auto", interpolation="none")
     for low, high, colour in zip(levels, levels[1:], colours):
-        panel.scatter([], [], color=colour, marker="s", label=texts.localised(f"{low:.3g}–{high:.3g}"))
+        panel.scatter([], [], color=colour, marker="s", label=texts.localised(f"{low:.2f}–{high:.2f}"))
     if is_ordered:
         places = _mark_periods(panel, names)
         panel.set_yticks(places, [names[place] for place in places])

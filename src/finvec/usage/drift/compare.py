@@ -182,7 +182,7 @@ def compare_periods(divided: DividedText, min_count: int | None = None) -> Findi
             name=name,
             words=len(side.positions),
             repeated_words=len(positions_in(divided.text, sentences)) - len(side.positions),
-            documents=side.document_count,
+            documents=len(np.unique(divided.text.documents_of(divided.text.sentence_starts[sentences]))),
             passages=len(side.passage_starts),
             resemblance=resemblance(passages),
         )

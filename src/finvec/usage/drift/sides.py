@@ -22,8 +22,7 @@ class Side:
         self.positions = positions
         documents = text.documents_of(positions)
         document_starts = passage_starts = np.flatnonzero(np.diff(documents, prepend=-1))
-        self.document_count = len(document_starts)
-        if self.document_count > MOST_PASSAGES:
+        if len(document_starts) > MOST_PASSAGES:
             _, firsts = np.unique(document_starts * MOST_PASSAGES // len(positions), return_index=True)
             passage_starts = document_starts[firsts]
             if _are_lines(text, documents[document_starts]):

@@ -9,7 +9,7 @@ SPELLINGS_SEEN = 30
 """How many of a word's occurrences decide whether it is a name or a fragment."""
 _INSIDE_SENTENCE = regex.compile(r"[\p{L}\p{N},] $")
 """The text before a word whose capital is its own, since no stop, colon or quotation mark asks for one."""
-_GLUED_ON = regex.compile(r"(?:\S[:'’./@_]|\d|[&#])$")
+_GLUED_ON = regex.compile(r"(?:\S[:'’./@_]|\d|[&#]|§ ?: )$")
 """The text before an ending or a piece of a code: EU:ssa, §:n, yle.fi, 5kg, &nbsp;."""
 _GOES_ON = regex.compile(r"[:.]/|\.\p{Ll}|@")
 """The text after a piece of an address or an abbreviation: https://, www.yle, o.y."""
