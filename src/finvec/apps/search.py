@@ -121,7 +121,7 @@ class Searcher:
         for written in WRITTEN_WORD.findall(normalize(query).lower()):
             parts = split_words(written)
             whole = self.vectors.read(written) if len(parts) > 1 else []
-            if len(whole) == 1 and not written[0].isdigit() and self.vectors.row(whole[0]) is not None:
+            if len(whole) == 1 and not written[0].isdigit() and self.vectors.find_exact(whole[0])[0] is not None:
                 yield written, whole[0]
                 continue
             for part in parts:
