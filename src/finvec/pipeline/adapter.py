@@ -163,7 +163,9 @@ class Adapter:
     def _prepare_dag(self, prepare: Snakemake, **options: object) -> None:
         self._workflow.dag_settings.force_incomplete = True  # what a killed job left is looked at by its next try
         prepare(**options | {"nolock": True})
-        dag = self._workflow.dag
+        dag, persistence = self._workflow.dag, self._workflow.persistence
+        if _is_main_snakefile(self._workflow):  # none of whose params is a DataFrame, so pandas need not be imported
+            persistence._serialize_param_pandas = persistence._serialize_param_builtin
         _wrap(dag, "file2jobs", self._jobs_for_file)
         _wrap(dag, "check_output_mtime", self._check_output_time)
         if self._workflow.is_main_process:
