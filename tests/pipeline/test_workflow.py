@@ -19,7 +19,7 @@ from conftest import (
     workflow,
     write_vectors,
 )
-from pipeline.small_study import MODEL, STUDY, TEXT, snapshot
+from pipeline.small_study import MODEL, STUDY, TEXT, snapshot, stored_trainings
 
 from finvec import load
 
@@ -106,8 +106,11 @@ def test_the_report_as_a_target_brings_its_own_tables(folder):
 
 
 def test_a_forced_training_is_done_again_and_reaches_the_tables(folder):
-    done = workflow(folder, STUDY, "scores", "--forcerun", "train_model")
-    assert trained(done) == ["c/m"] and "score c/m" in steps(done)
+    sharing = STUDY | {"models": [MODEL, MODEL | {"name": "n", "center": True}]}
+    before = stored_trainings(folder)
+    done = workflow(folder, sharing, "scores", "--forcerun", "train_model")
+    assert "c/m" in trained(done) and stored_trainings(folder) != before
+    assert sum("epoch" in log.read_text() for log in folder.glob("results/logs/train/c/*")) == 1
     (training,) = folder.glob("results/store/trainings/[!.]*")
     assert load(folder / "results/models/c/m").card["train_seconds"] == load(training).card["train_seconds"]
     assert "work out the scores and tables" in steps(done)

@@ -30,7 +30,7 @@ from finvec.errors import FinvecError, describe
 from finvec.pipeline import CONFIG_FILES, ROOT, SNAKEFILE, run
 from finvec.pipeline.forecast import Forecaster
 from finvec.pipeline.plan import Plan
-from finvec.pipeline.script import AGAIN_VARIABLE, STUDY_VARIABLE
+from finvec.pipeline.script import STUDY_VARIABLE, forcing_run, set_forced
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.download import Download
 from finvec.pipeline.steps.files import ReadsFiles
@@ -219,14 +219,17 @@ class Adapter:
     def _must_fetch_again(self, job: Snakemake, download: Download) -> bool:
         """Files that the user has deleted are fetched again only for a job that will read them, or for `fetch`."""
         readers = [self.step_of(reader) for reader in self._workflow.dag.depending[job]]
-        is_wanted = not readers or any(not isinstance(step, ReadsFiles) or step.must_read_files() for step in readers)
-        return is_wanted and download.has_lost_its_files()
+        can_do_without = [
+            isinstance(step, ReadsFiles) and not forcing_run(step) and not step.must_read_files() for step in readers
+        ]
+        return not (readers and all(can_do_without)) and download.has_lost_its_files()
 
     async def _find_jobs_to_run(self, find: Snakemake, **options: object) -> None:
         """Let Snakemake decide first, so that `-n` gives its reasons. Then force what it has not seen."""
         dag = self._workflow.dag
         await find(**options)
         again, unseen = self._forced_by_user(), []
+        set_forced(again)
         for job, step in self._steps(dag.jobs).items():
             if dag.finished(job):
                 continue
@@ -236,7 +239,7 @@ class Adapter:
                 unseen += job.output
             elif not dag.needrun(job) and (not step.is_done(self.fingerprint(step)) or step.failure()):
                 unseen += job.output
-        os.environ[AGAIN_VARIABLE] = "\n".join(again)
+        set_forced(again)
         if unseen:
             dag.forcefiles.update(unseen)
             await find()

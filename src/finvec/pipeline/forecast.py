@@ -10,7 +10,7 @@ from finvec.corpus.articles import Articles
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError
 from finvec.pipeline.plan import Plan
-from finvec.pipeline.script import is_forced
+from finvec.pipeline.script import forcing_run
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.download import Download
 from finvec.pipeline.steps.drift import CompareUses
@@ -110,7 +110,7 @@ class Forecaster:
             return None
 
     def state(self, training: TrainModel) -> State:
-        if is_forced(training):
+        if forcing_run(training):
             return "to be trained"
         if text := self._stored_text(training.corpus):
             return "stored" if training.is_stored(text) else "to be trained"

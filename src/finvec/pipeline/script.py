@@ -8,6 +8,7 @@ import os
 import re
 import signal
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -22,7 +23,8 @@ STOPPED = "finvec stopped: "
 STUDY_VARIABLE = "FINVEC_STUDY"
 """The environment variable in which the workflow names its study to the jobs."""
 AGAIN_VARIABLE = "FINVEC_AGAIN"
-"""The one in which it lists the kinds of step, and the outputs, that the user has forced. A line each."""
+"""The one in which it gives its run's id, and then the kinds of step and the outputs that are forced. A line each."""
+_PROCESS_ID = os.urandom(8).hex()
 _FIELD_DOCSTRING = re.compile(r'^    (\w+): .*\n    """(.*)"""$', re.MULTILINE)
 
 
@@ -67,9 +69,15 @@ def _parser(kind: type[Step]) -> argparse.ArgumentParser:
     return parser
 
 
-def is_forced(step: Step) -> bool:
-    forced = os.environ.get(AGAIN_VARIABLE, "").splitlines()
-    return type(step).__name__ in forced or step.out.as_posix() in forced
+def set_forced(names: Iterable[str]) -> None:
+    """Tell the jobs that this process starts which kinds of step, and which outputs, are to be made again."""
+    os.environ[AGAIN_VARIABLE] = "\n".join([_PROCESS_ID, *names])
+
+
+def forcing_run(step: Step) -> str | None:
+    """The id of the run that has forced a step, if one has."""
+    run_id, *forced = os.environ.get(AGAIN_VARIABLE, "").split("\n")
+    return run_id if type(step).__name__ in forced or step.out.as_posix() in forced else None
 
 
 def _start_logging(log_file: Path | None) -> None:
@@ -98,7 +106,8 @@ def run_script(kind: type[Step]) -> None:
         _start_logging(options.log)
         with job_lock(step.results):
             log.info("%s", step.title)
-            step.run(options.threads, os.environ.get(STUDY_VARIABLE), options.again or is_forced(step))
+            again = _PROCESS_ID if options.again else forcing_run(step)
+            step.run(options.threads, os.environ.get(STUDY_VARIABLE), again)
     except (FinvecError, OSError, MemoryError) as error:
         log.error("%s%s", STOPPED, describe(error))
         sys.exit(1)

@@ -12,7 +12,7 @@ from finvec.io.addresses import public
 from finvec.io.printing import print_table
 from finvec.pipeline.forecast import Forecaster, download_line
 from finvec.pipeline.plan import Plan
-from finvec.pipeline.script import STOPPED, is_forced
+from finvec.pipeline.script import STOPPED, forcing_run
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.download import Download
 from finvec.pipeline.steps.show import ShowReport, ShowTables
@@ -86,9 +86,9 @@ class Terminal:
     def _name_step(self, outputs: list[str]) -> None:
         """A job that will find its output up to date does nothing, and gets no line."""
         step = self._plan.steps.get(Path(outputs[0].removesuffix(" (update)"))) if outputs else None
-        if isinstance(step, TrainModel) and is_forced(step):
+        if isinstance(step, TrainModel) and forcing_run(step):
             _say(f"- train {step.label}")
-        elif step and (is_forced(step) or not step.is_done() or step.failure()):
+        elif step and (forcing_run(step) or not step.is_done() or step.failure()):
             _say(f"- {step.title}")
 
     def _explain_failure(self, logs: list[str]) -> None:
@@ -107,7 +107,7 @@ class Terminal:
         if not self.is_real_run:
             self._trainings = [[step.label, forecaster.state(step)] for step in steps if isinstance(step, TrainModel)]
         downloads = [step for step in to_run if isinstance(step, Download)]
-        self._ahead = [download_line(step) for step in downloads if is_forced(step) or not step.is_done()]
+        self._ahead = [download_line(step) for step in downloads if forcing_run(step) or not step.is_done()]
         forecast = forecaster.forecast(to_run, cores)
         if forecast.trainings:
             self._ahead.append(str(forecast))

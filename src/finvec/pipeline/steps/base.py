@@ -83,7 +83,7 @@ class Step(BaseModel, ABC):
         """The size of the largest file of each input, from which the step's memory and time are estimated."""
         return sum(largest_file_bytes(path.parent) for path in self.inputs())
 
-    def run(self, threads: int = 1, study: str | None = None, again: bool = False) -> None:
+    def run(self, threads: int = 1, study: str | None = None, again: str | None = None) -> None:
         """Make the output appear, whole or not at all, unless it is there. `study` and `again` are as in `Store`."""
         record = Record(key=self.fingerprint(), files={})
         if self.is_done(record.key) and not self.failure() and not again:

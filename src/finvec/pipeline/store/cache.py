@@ -30,8 +30,8 @@ class Store:
     layout: Layout
     study: str | None = None
     """The study that is listed as using whatever is taken, so that `finvec prune` spares it."""
-    again: bool = False
-    """Make the work again. What is stored is replaced only when the new is whole."""
+    again: str | None = None
+    """The id of a run that makes the work again, once. What is stored is replaced only when the new is whole."""
     taken: list[RecordedFolder] = field(default_factory=list)
 
     def folder(self, shelf: str, key: str) -> RecordedFolder:
@@ -57,11 +57,11 @@ class Store:
             if self.study:
                 add_uses(self.layout, self.study, [folder.name])
             discard_abandoned(folder.path)
-            is_stored = folder.holds(key)
-            if self.again or not is_stored:
-                if not is_stored:
-                    shutil.rmtree(folder.path, ignore_errors=True)  # a damaged one
-                with folder.rewritten(Record(key=key, files={})) as draft:
+            record = folder.record() if folder.holds(key) else None
+            if record is None:
+                shutil.rmtree(folder.path, ignore_errors=True)  # a damaged one
+            if record is None or (self.again and record.forced_by != self.again):
+                with folder.rewritten(Record(key=key, files={}, forced_by=self.again)) as draft:
                     make(draft)
                 shutil.rmtree(self.checkpoints(shelf, key), ignore_errors=True)
         self.taken.append(folder)

@@ -26,6 +26,8 @@ class Record(BaseModel):
     """Where the files were written, from `results/`. It tells the folder from a user's copy of it."""
     stored: list[str] = []
     """The folders of the store that they were made from, from `results/`."""
+    forced_by: str | None = None
+    """The id of the run that made stored work again. Its other jobs that want the same work take it as it is."""
 
 
 def unused_path(wanted: Path) -> Path:
