@@ -82,6 +82,7 @@ SAVERS = {
     "excel.csv": lambda path: TABLE.to_csv(path, sep=";", encoding="cp1252", lineterminator="\r\n"),
     "bare.tsv": lambda path: path.write_text("".join(f"{label}\t{text}\n" for text, label in ROWS), "utf-8"),
     "other names.csv.gz": lambda path: TABLE.set_axis(["viesti", "puolue"], axis=1).to_csv(path, index=False),
+    "titled.csv": lambda path: path.write_text("Aineisto 1\n\n" + TABLE.to_csv(index=False), "utf-8"),
     "lines.jsonl": lambda path: TABLE.to_json(path, orient="records", lines=True),
     "book.xlsx": lambda path: TABLE.to_excel(path, index=False),
 }

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -17,6 +18,8 @@ TEXT_NAMES = ("text", "sentence", "document", "teksti", "lause", "virke")
 LABEL_NAMES = ("label", "category", "class", "topic", "luokka", "kategoria", "aihe")
 NO_LABEL = ("", "NA", "NaN", "#N/A", "#PUUTTUU!")
 """What R, pandas and Excel write in a cell that has no value."""
+HEADER_WITHIN = 10
+"""Rows, so that a title may stand above the header."""
 LONGEST_TEXT = 100_000_000
 SEPARATORS = "\t;,|"
 
@@ -34,18 +37,19 @@ def _split(text: str, separator: str, quoted: bool) -> NumberedRows:
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
     rows: NumberedRows = []
-    line = 1
+    line, width = 1, 1
     try:
         for cells in reader:
-            is_comment = not rows and "".join(cells).startswith(("sep=", "# "))
-            if any(map(str.strip, cells)) and not is_comment:
+            if any(map(str.strip, cells)) and not (line == 1 and cells[0].startswith("sep=")):  # Excel's hint
+                if width == 1 and len(rows) < HEADER_WITHIN:  # a title has one cell
+                    width = len(cells)
+                if len(cells) != width:
+                    raise csv.Error(f"expected {width} cells, found {len(cells)}")
                 rows.append((line, cells if quoted else [cell.strip('"') for cell in cells]))
-                if len(cells) != len(rows[0][1]):
-                    raise csv.Error(f"expected {len(rows[0][1])} cells, found {len(cells)}")
             line = reader.line_num + 1
     except csv.Error as error:
         raise ValueError(line, error) from None
-    return rows
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
 def _text_rows(path: Path, text: str) -> NumberedRows:
@@ -134,14 +138,29 @@ def _find_columns(path: Path, rows: NumberedRows, columns: Sequence[str]) -> tup
     )
 
 
+def _header_place(rows: NumberedRows, text_names: set[str]) -> int:
+    """The first row that names the text's column and another, or else 0. A name in many rows is only a label."""
+    cell_counts = Counter(cell.lower() for _, cells in rows for cell in cells)
+    for place, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
+        names = [cell.lower() for cell in cells if cell]
+        if len(names) > 1 and any(name in text_names and (place == 0 or cell_counts[name] == 1) for name in names):
+            return place
+    return 0
+
+
 def read_labelled(path: Path, columns: Sequence[str]) -> tuple[list[LabelledText], list[str]]:
-    """The texts of a file, and a note on how it was read. `columns` are the text's and the label's."""
-    rows = _rows(path)
+    """The texts of a file, and notes on how it was read. `columns` are the text's and the label's."""
+    rows, notes = _rows(path), []
+    usual_names = {*TEXT_NAMES, *(column.lower() for column in columns if not column.isdecimal())}
+    header = _header_place(rows, usual_names)
+    if header:
+        rows = rows[header:]
+        english = "{file}: the header is on line {line}, and what stands above it is not read."
+        notes.append(Note.of("labelled_header", english, file=path.name, line=rows[0][0]))
     text, label = _find_columns(path, rows, columns)
     first, *others = (cells for _, cells in rows)
     # A header is known by its names, or by a "label" that no other row has.
-    is_named = first[text].lower() in (*TEXT_NAMES, *map(str.lower, columns))
-    has_header = is_named or all(cells[label] != first[label] for cells in others)
+    has_header = first[text].lower() in usual_names or all(cells[label] != first[label] for cells in others)
     texts = []
     for line, cells in rows:
         if has_header and cells == first:  # files that were joined repeat it
@@ -152,4 +171,4 @@ def read_labelled(path: Path, columns: Sequence[str]) -> tuple[list[LabelledText
         texts.append(LabelledText(cells[text], cells[label].lower()))
     shown = [f"'{first[place][:40]}'" if has_header else str(place + 1) for place in (text, label)]
     english = "{file}: the texts were read from the column {text}, and their labels from {label}."
-    return texts, [Note.of("labelled_columns", english, file=path.name, text=shown[0], label=shown[1])]
+    return texts, [*notes, Note.of("labelled_columns", english, file=path.name, text=shown[0], label=shown[1])]

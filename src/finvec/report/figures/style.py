@@ -38,7 +38,7 @@ MOST_PIXELS = 30_000
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#777777")
 """Okabe and Ito's, with indigo and grey for their yellow and black."""
 MARKERS = "osD^vP*X"
-LEGEND_KEY, LEGEND_GAP, MOST_LEGEND_COLUMNS = 2.8, 1.2, 4
+LEGEND_KEY, LEGEND_GAP, MOST_LEGEND_COLUMNS = 2.0, 1.4, 4
 """The first two are in ems: the room for an entry's marker, and that between columns."""
 LABEL_WIDTH, LABEL_DENSITY, LABEL_GROWTH = 0.6, 0.35, 1.3
 """The share of a panel's width that a point's label may take, the share of its area that all of them may, and how much
@@ -53,6 +53,8 @@ STYLE = {
     "axes.axisbelow": True,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
+    "legend.handlelength": 1.6,
+    "legend.handletextpad": 0.4,
     "legend.borderpad": 0,
     "legend.borderaxespad": 0,
     "text.parse_math": False,  # a $ in a word is a dollar sign

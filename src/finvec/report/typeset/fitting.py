@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 from math import ceil
 
 from finvec.report.parts import Row, Table
@@ -99,17 +100,30 @@ def _lines_of(row: Row, widths: list[float]) -> int:
     return lines
 
 
+def _blocks(rows: list[Row]) -> list[list[Row]]:
+    """The rows that must stay together: a row with no name goes on from the one above."""
+    blocks: list[list[Row]] = []
+    for row in rows:
+        if row.cells[0].text or not blocks:
+            blocks.append([])
+        blocks[-1].append(row)
+    return blocks
+
+
 def split_rows(table: Table, widths: list[float], most_lines: int) -> list[Table]:
-    """The table in pieces of at most so many lines, headings of groups included."""
+    """The table in pieces of at most so many lines. A group of rows is divided only if it is longer than a piece."""
+
+    def lines_of(rows: list[Row]) -> int:
+        headings = [
+            ceil(width_of(group) / (FILLED * sum(widths))) + 1 for group in {row.group for row in rows} if group
+        ]
+        return sum(headings) + sum(_lines_of(row, widths) for row in rows)
+
     pieces: list[list[Row]] = [[]]
-    used = 0
-    for row in table.rows:
-        starts_group = bool(row.group) and (not pieces[-1] or pieces[-1][-1].group != row.group)
-        lines = _lines_of(row, widths) + (2 if starts_group else 0)
-        may_start_piece = bool(pieces[-1] and row.cells[0].text)  # a row with no name goes on from the one above
-        if may_start_piece and used + lines > most_lines:
-            pieces.append([])
-            used = 0
-        pieces[-1].append(row)
-        used += lines
+    for _, members in groupby(table.rows, key=lambda row: row.group):
+        group = list(members)
+        for block in [group] if lines_of(group) <= most_lines else _blocks(group):
+            if pieces[-1] and lines_of(pieces[-1] + block) > most_lines:
+                pieces.append([])
+            pieces[-1] += block
     return [replace(table, rows=rows) for rows in pieces]
