@@ -57,7 +57,7 @@ def test_vectors_label_words_that_tf_idf_has_never_seen(model, tmp_path):
 def test_folds_give_chance_for_random_labels_even_if_each_text_is_there_thrice(model, tmp_path):
     rng = np.random.default_rng(0)
     rows = [(word, rng.choice(["a", "b"])) for word in WORDS[:120]] * 3
-    scores = evaluate(model, write(tmp_path / "texts.csv", rows), task="classification")
+    scores = evaluate(model, write(tmp_path / "texts.csv", rows))
     assert list(scores["n"]) == [360, 360] and scores["score"].between(35, 65).all()
     assert (scores["ci_high"] - scores["ci_low"] > 15).all()  # as for 120 texts
 

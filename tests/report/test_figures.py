@@ -116,3 +116,12 @@ def test_a_missing_font_is_an_error_that_lists_some():
 def test_bad_settings_are_refused(config, message):
     with pytest.raises(FinvecError, match=message):
         results_of({"good": None, "poor": None}, **config)
+
+
+def test_a_study_whose_model_knows_nothing_still_gets_its_figures():
+    examples = {"maps": [{"name": "m", "groups": GROUPS}]}
+    results = results_of({"alien": vectors_with(0, known=0)}, tests=[pair_test(), labelled_test()], examples=examples)
+    wanted = ("summary", "scores-topics", "learning-topics", "map-m")
+    drawings = [drawing for drawing in plan_figures(results, compute_tables(results)) if drawing.name in wanted]
+    with styled(Figures(width_cm=8, font_size=12)):
+        assert [faults(drawing.chart(drawing.table, texts_in("en"))) for drawing in drawings] == [[]] * len(wanted)

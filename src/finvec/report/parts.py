@@ -130,7 +130,7 @@ class Section:
     """A section of the page. One with no parts is left out."""
 
     name: str
-    """Its anchor in the page."""
+    """The section's anchor in the page."""
     title: str
     parts: list[Part] = field(default_factory=list)
 

@@ -27,7 +27,7 @@ class TaskWords(NamedTuple):
     note: str
     """A sentence or two under the table of scores, which explain what is scored."""
     method: str
-    """The same for the methods. `{cite[KEY]}` cites one of the task's `works`, and `{KEY}` is one of its settings."""
+    """Sentences for the methods. `{cite[KEY]}` cites one of the task's `works`, and `{KEY}` is one of its settings."""
     finding: str = ""
     """One model's score as a sentence, with `{model}`, `{score}`, `{n}` and `{interval}`. There is a plain default."""
     known: str = ""

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Literal, NamedTuple
 from finvec.errors import FinvecError, suggest
 from finvec.io.decoding import normalize, read_typed_text
 from finvec.io.files import reading
-from finvec.io.lists.sheets import WORKBOOK_SUFFIXES
+from finvec.io.lists.sheets import OTHER_FORMATS, WORKBOOK_SUFFIXES
 from finvec.io.notes import Note
 
 TEXT_NAMES = ("text", "sentence", "document", "teksti", "lause", "virke")
@@ -146,6 +147,15 @@ def _header_place(rows: NumberedRows, text_names: set[str]) -> int:
         if len(names) > 1 and any(name in text_names and (place == 0 or cell_counts[name] == 1) for name in names):
             return place
     return 0
+
+
+def has_usual_header(path: Path) -> bool:
+    """Whether a text file's first line names a text and a label, as `text,label` does."""
+    if path.suffix.lower() in WORKBOOK_SUFFIXES + OTHER_FORMATS:
+        return False
+    first_line = read_typed_text(path).lstrip().partition("\n")[0].lower()
+    names = {name.strip(' "') for name in re.split(f"[{SEPARATORS}]", first_line)}
+    return not names.isdisjoint(TEXT_NAMES) and not names.isdisjoint(LABEL_NAMES)
 
 
 def read_labelled(path: Path, columns: Sequence[str]) -> tuple[list[LabelledText], list[str]]:

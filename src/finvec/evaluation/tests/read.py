@@ -13,6 +13,7 @@ from finvec.demo import DEMO_PAIRS
 from finvec.errors import FinvecError
 from finvec.evaluation.tasks import task_named
 from finvec.evaluation.tests.items import POOLED, Test, section_of
+from finvec.evaluation.tests.labelled import has_usual_header
 from finvec.evaluation.tests.lists import read_list
 from finvec.evaluation.tests.published import read_multisimlex, read_wiktionary
 from finvec.io.decoding import normalize, read_typed_text
@@ -45,10 +46,12 @@ def _known(files: Sequence[Path]) -> str | None:
 
 
 def _implied_task(files: Sequence[Path], name: str) -> str | None:
-    """The task of files whose columns cannot show it."""
+    """The task of files that are not lists of words, if their names or their header show it."""
     if all(file.name.startswith("INTR_") for file in files):
         return "intrusion"
-    return KNOWN_TESTS[name].task if name in KNOWN_TESTS else None
+    if name in KNOWN_TESTS:
+        return KNOWN_TESTS[name].task
+    return "classification" if has_usual_header(files[0]) else None
 
 
 def _read_published(test: Test, file: Path) -> bool:

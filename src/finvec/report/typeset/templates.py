@@ -89,7 +89,7 @@ def escape_latex(text: object) -> str:
 
 
 def _text_templates(escape: Callable[[object], str]) -> Environment:
-    """These templates have `<< value >>`, `<% statement %>` and `<# comment #>`, which leaves braces to LaTeX."""
+    """Templates with `<< value >>`, `<% statement %>` and `<# comment #>`, which leave braces to LaTeX."""
     return Environment(
         block_start_string="<%",
         block_end_string="%>",
