@@ -270,7 +270,7 @@ def flattened(table, start=""):
             yield start + key, entry["other"] if isinstance(entry, dict) else entry
 
 
-def test_the_languages_have_the_same_entries_with_the_same_blanks():
+def test_the_languages_have_the_same_entries_and_citations():
     def blanks(language):
         entries = texts.read_entries(language)
         del entries["messages"]
@@ -278,7 +278,10 @@ def test_the_languages_have_the_same_entries_with_the_same_blanks():
         return {key: found for key, found in names.items() if key != "section_titles.all"}
 
     english = blanks("en")
-    assert blanks("fi") == english
+    finnish = blanks("fi")
+    assert finnish.keys() == english.keys()
+    for key, names in english.items():  # a translation may do without a name that it cannot inflect, but cites the same
+        assert {name for name in names if name.startswith("cite")} <= finnish[key] <= names, key
     assert {name[5:-1] for names in english.values() for name in names if name.startswith("cite[")} <= set(WORKS)
     settings = {*Model.model_fields, *TokenOptions.model_fields} - {"name", "join", "init", *OWN_SETTINGS}
     assert {f"settings.{key}" for key in settings} <= set(english)

@@ -35,7 +35,6 @@ BASELINE_BAR = "#BBBBBB"
 """Elsewhere a baseline is black, but a black bar would hide its interval."""
 LOG_RATIO = 7
 """An axis whose last value is more than so many times its first is logarithmic."""
-LINE_CHARACTERS = 58
 
 Scale = Literal["names", "linear", "log"]
 
