@@ -18,7 +18,6 @@ else:
     Method = Literal[*(trainer.method for trainer in TRAINERS)]
     Engine = Literal[*(trainer.engine for trainer in TRAINERS if trainer.engine)]
 
-DEFAULTS = {(trainer.method, trainer.engine): trainer.defaults for trainer in TRAINERS}
 MOST_FAST_NEGATIVES = 100
 MOST_COMPARED = 200_000
 

@@ -12,7 +12,6 @@ from finvec.config.trainers import ARCHITECTURE_WORKS, FASTTEXT, Translations, t
 from finvec.report.methods.citing import WORKS, Writer, sentence
 from finvec.report.results import Results
 from finvec.report.texts import Texts
-from finvec.vectors.card import Card
 
 T = TypeVar("T")
 REFERENCE_WORKS = {"facebook": [WORKS["grave"]], "facebook-wiki": FASTTEXT.works, "turku": [WORKS["luotolahti"]]}
@@ -86,9 +85,9 @@ def _describe_part(write: Writer, trainings: Sequence[Training]) -> str:
     return write("part", kind=_either(write, (_method(write, training) for training in trainings)), features=features)
 
 
-def _describe_training(write: Writer, runs: Sequence[Run], cards: Sequence[Card]) -> list[str]:
+def _describe_training(write: Writer, results: Results, runs: Sequence[Run]) -> list[str]:
     trainings = [training for part in parts_of(runs) for training in part]
-    corpora = distinct(run.corpus for run in runs)
+    corpora = distinct(results.corpus_label(run.corpus) for run in runs)
     engines = [_software(write, training) for training in trainings]
     counts = [training.min_count for training in trainings]
     sentences = [write("trained", count=len(corpora), corpora=corpora, engines=distinct(engines))]
@@ -98,7 +97,7 @@ def _describe_training(write: Writer, runs: Sequence[Run], cards: Sequence[Card]
         sentences.append(write("init"))
     seeds = len(runs) // len({(run.corpus, run.configuration) for run in runs})
     if seeds > 1:
-        sentences.append(write("seeds" if all(card.seeded for card in cards) else "repeats", count=seeds))
+        sentences.append(write("seeds" if all(results.card(run).seeded for run in runs) else "repeats", count=seeds))
     return sentences
 
 
@@ -117,13 +116,12 @@ def _describe_finish(write: Writer, runs: Sequence[Run]) -> list[str]:
 def describe_entry(write: Writer, results: Results, name: str, runs: Sequence[Run]) -> str:
     """One model of the config, with all the values of its grid."""
     parts = [_describe_part(write, trainings) for trainings in parts_of(runs)]
-    variants = len({run.configuration for run in runs})
+    variants, label = len({run.configuration for run in runs}), results.entry_label(name)
     if len(parts) == 1:
-        first = write("model", count=variants, name=name, part=parts[0])
+        first = write("model", count=variants, name=label, part=parts[0])
     else:
-        first = write("joined", count=variants, name=name, number=len(parts), parts="; ".join(parts))
-    cards = [results.card(run) for run in runs]
-    return " ".join([first, *_describe_training(write, runs, cards), *_describe_finish(write, runs)])
+        first = write("joined", count=variants, name=label, number=len(parts), parts="; ".join(parts))
+    return " ".join([first, *_describe_training(write, results, runs), *_describe_finish(write, runs)])
 
 
 def describe_references(write: Writer, results: Results) -> str:
@@ -131,11 +129,12 @@ def describe_references(write: Writer, results: Results) -> str:
     sentences = []
     for run in results.runs:
         if run.point is None:
-            name = _citing(write, run.model, REFERENCE_WORKS.get(run.model, []))
+            name = _citing(write, results.label(run.id), REFERENCE_WORKS.get(run.model, []))
             sentences.append(write("reference", name=name, source=results.references[run.model].source))
             over = results.card(run).scored_over
             if over:
-                sentences.append(write.texts("notes.scored_over", count=over.candidates, corpus=over.corpus))
+                corpus = results.corpus_label(over.corpus)
+                sentences.append(write.texts("notes.scored_over", count=over.candidates, corpus=corpus))
     return " ".join(sentences)
 
 

@@ -59,7 +59,7 @@ def corpus_settings(texts: Texts, results: Results) -> Table:
     for name, stats in results.corpora.items():
         entries.setdefault(results.study.corpus(name).entry, []).append(stats.options)
     rows = list(_rows(texts, list(entries.values())))
-    return _table(texts, "corpus", list(entries), rows)
+    return _table(texts, "corpus", [results.corpus_label(name) for name in entries], rows)
 
 
 def model_settings(texts: Texts, results: Results) -> Table:
@@ -73,4 +73,4 @@ def model_settings(texts: Texts, results: Results) -> Table:
     finishes = [[run.point.model.postprocessing() for run in runs if run.point] for runs in entries.values()]
     if any(finish.model_dump(exclude_defaults=True) for column in finishes for finish in column):
         rows += _rows(texts, finishes, texts("methods.finish_settings"))
-    return _table(texts, "model", list(entries), rows)
+    return _table(texts, "model", [results.entry_label(name) for name in entries], rows)
