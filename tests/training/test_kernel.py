@@ -1,15 +1,16 @@
 """The Numba kernels and the language model against plain NumPy and finite differences."""
 
-import itertools
 import os
+import re
 import shutil
 import sys
-from collections import namedtuple
+from collections import defaultdict, namedtuple
 from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import call
+from numba import njit
 from scipy.special import expit
 from scipy.stats import chisquare
 
@@ -17,10 +18,11 @@ import finvec
 from finvec.config.schema.models import Model
 from finvec.training import glove, nnlm
 from finvec.training.fast.engine import keep_chances, new_scratch, noise_of, weights_by_distance
+from finvec.training.fast.halving import converts_halves, halve, widen
 from finvec.training.fast.kernel import Weights, learn
 from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan, subsample
-from finvec.training.fast.rows import TEAM
-from finvec.training.numerics.matrices import halve, padded, widen
+from finvec.training.fast.rows import TEAM, scores_to_steps
+from finvec.training.numerics.matrices import padded
 from finvec.training.numerics.sampling import alias_table
 
 Example = namedtuple("Example", "rows distances targets")
@@ -36,30 +38,24 @@ def random_rows(count, rng):
 
 def weights_of(seed):
     rng = np.random.default_rng(seed)
-    return Weights(random_rows(14, rng), random_rows(10, rng), np.ones_like(padded(4, DIM)), 0.0)
+    return Weights(random_rows(14, rng), random_rows(10, rng), np.ones_like(padded(4, DIM)), 0.0, True)
 
 
-def apply_team(weights, bags, rounds, rate):
-    """`bags` has each member's input rows. The first is at distance 0, the next at 1, and so on up to 3."""
+def bag_of(words):
+    return [row for word in words for row in (word, *NGRAMS[word])]
+
+
+def apply(weights, bags, rounds, rate, examples=None):
+    """The members work on the first two `bags`, unless `examples` differ."""
     rows = np.array([row for bag in bags for row in bag], np.int32)
     distances = np.array([min(at, 3) for bag in bags for at in range(len(bag))], np.int32)
-    examples = Bags(np.cumsum([0, *map(len, bags)]), rows, distances)
-    targets = Rounds(np.array([0, len(rounds)], np.int32), np.array(rounds, np.int32))
-    loss, predictions = learn(weights, examples, targets, rate, 1, new_scratch(DIM, len(rounds[0]) - TEAM))
-    assert predictions == len(rounds) * sum(map(bool, bags))
-    return loss
-
-
-def apply(weights, words, targets, rate):
-    """One example, in a team whose other place is empty."""
-    bag = [row for word in words for row in (word, *NGRAMS[word])]
-    return apply_team(weights, [bag, []], [[right, 0, *noise] for right, *noise in targets], rate)
+    planned_bags = Bags(np.cumsum([0, *map(len, bags)]), rows, distances)
+    planned_rounds = Rounds(np.int32(examples or [[0, 1]] * len(rounds)), np.int32(rounds))
+    return learn(weights, planned_bags, planned_rounds, rate, new_scratch(DIM, len(rounds[0]) - TEAM, 1))
 
 
 def loss_of(hidden, outputs, row):
-    return -np.log(expit(outputs[row[0]] @ hidden)) - sum(
-        np.log(expit(-outputs[k] @ hidden)) for k in row[1:] if k != row[0]
-    )
+    return -np.log(expit(outputs[row[0]] @ hidden)) - np.log(expit(-outputs[row[1:]] @ hidden)).sum()
 
 
 def slopes(function, array, step=1e-5):
@@ -76,30 +72,22 @@ def slopes(function, array, step=1e-5):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("words", [[5], [0], [4, 5, 6], [0, 5]], ids=["word2vec", "fasttext", "cbow", "subword cbow"])
 def test_update_is_that_of_the_thesiss_equations(words, seed):
-    """Its equations 37 to 39, applied after each prediction to every row of the bag."""
-    weights, targets = weights_of(seed), [[1, 2, 3, 4, 5, 6], [7, 2, 7, 8, 9, 0], [2, 1, 3, 0, 9, 8]]
-    inputs, outputs, loss = weights.inputs.astype(float), weights.outputs.astype(float), 0
-    bag = [row for word in words for row in (word, *NGRAMS[word])]
-    for positive, *negatives in targets:
-        w, negatives = inputs[bag].mean(0), [k for k in negatives if k != positive]
-        loss += loss_of(w, outputs, [positive, *negatives])
-        inputs[bag] -= 0.1 * (
-            -outputs[positive] / (1 + np.exp(outputs[positive] @ w))
-            + expit(outputs[negatives] @ w) @ outputs[negatives]
-        )
-        outputs[positive] -= 0.1 * -w / (1 + np.exp(outputs[positive] @ w))
-        outputs[negatives] -= 0.1 * np.outer(expit(outputs[negatives] @ w), w)
-    assert apply(weights, words, targets, 0.1) == pytest.approx(loss, rel=1e-3)
-    np.testing.assert_allclose(weights.inputs, inputs, atol=4e-4)
-    np.testing.assert_allclose(weights.outputs, outputs, atol=4e-4)
-
-
-def test_update_follows_the_finite_differences_of_the_loss():
-    weights, row = weights_of(0), [1, 2, 3, 4, 5, 6]
-    hidden, outputs = weights.inputs[5].astype(float), weights.outputs.astype(float)
-    apply(weights, [5], [row], 1.0)
-    for before, after in ((hidden, weights.inputs[5]), (outputs, weights.outputs)):
-        np.testing.assert_allclose(before - after, slopes(lambda: loss_of(hidden, outputs, row), before), atol=3e-3)
+    """Its equations 37 to 39, applied after each round to every row of the bag. The second member changes its word."""
+    weights, bags, examples = weights_of(seed), [bag_of(words), [8], [9]], [[0, 1], [0, 2], [0, 2]]
+    rounds = [[1, 9, 2, 3, 4, 5, 6], [7, 3, 2, 1, 8, 9, 0], [2, 7, 1, 3, 0, 9, 8]]
+    inputs, outputs = weights.inputs.astype(float), weights.outputs.astype(float)
+    for pair, listed in zip(examples, rounds):
+        c = outputs.copy()
+        for example, positive in zip(pair, listed):
+            w, negatives = inputs[bags[example]].mean(0), listed[TEAM:]
+            inputs[bags[example]] -= 0.1 * (
+                -c[positive] / (1 + np.exp(c[positive] @ w)) + expit(c[negatives] @ w) @ c[negatives]
+            )
+            outputs[positive] -= 0.1 * -w / (1 + np.exp(c[positive] @ w))
+            outputs[negatives] -= 0.1 * np.outer(expit(c[negatives] @ w), w)
+    apply(weights, bags, rounds, 0.1, examples)
+    np.testing.assert_allclose(weights.inputs, inputs, atol=1e-5)
+    np.testing.assert_allclose(weights.outputs, outputs, atol=1e-5)
 
 
 @pytest.mark.parametrize("negative", [1, 5, 20])
@@ -111,44 +99,62 @@ def test_a_team_follows_the_finite_differences_of_the_loss_of_both_members(negat
     def loss():
         return loss_of(inputs[4], outputs, [0, *noise]) + loss_of(inputs[5], outputs, [1, *noise])
 
-    assert apply_team(weights, [[4], [5]], [[0, 1, *noise]], 1.0) == pytest.approx(loss(), rel=1e-3)
+    assert apply(weights, [[4], [5]], [[0, 1, *noise]], 0.0) == pytest.approx(loss(), rel=1e-4)
+    np.testing.assert_array_equal(weights.outputs, outputs)
+    apply(weights, [[4], [5]], [[0, 1, *noise]], 1.0)
     for before, after in ((inputs, weights.inputs), (outputs, weights.outputs)):
-        np.testing.assert_allclose(before - after, slopes(loss, before), atol=5e-3)
+        np.testing.assert_allclose(before - after, slopes(loss, before), atol=1e-4)
 
 
-def test_halved_rows_are_the_upper_16_bits_and_small_steps_add_up_in_them_without_bias():
-    """Each step is far below the last bit, so rounding to the nearest would never move a row."""
-    weights, inputs = weights_of(0), random_rows(20_000, np.random.default_rng(0))
-    before = (inputs.view(np.uint32) & 0xFFFF0000).view(np.float32)
-    halved, exact = halve(inputs), before.copy()
-    for rows in (halved, exact):
-        bags = Bags(np.arange(len(rows) + 1), np.arange(len(rows), dtype=np.int32), np.zeros(len(rows), np.int32))
-        teams = len(rows) // TEAM
-        rounds = Rounds(np.arange(teams + 1, dtype=np.int32), np.tile(np.int32([1, 1, 2]), (teams, 1)))
-        learn(weights._replace(inputs=rows, outputs=weights.outputs.copy()), bags, rounds, 1e-4, 1, new_scratch(DIM, 1))
-    widen(halved, inputs)
-    moves, expected = (inputs - before)[:, :DIM], (exact - before)[:, :DIM]
-    assert np.median(np.abs(moves)) == 0
-    errors = moves - expected
-    assert (np.abs(errors.mean(0)) < 4 * errors.std(0) / len(errors) ** 0.5).all()
-    assert (moves * np.sign(expected)).sum() == pytest.approx(np.abs(expected).sum(), rel=0.05)
+def test_the_sigmoid_is_scipys_for_any_score():
+    steps = njit(lambda rounds, scores: scores_to_steps(rounds, 0, scores, (0,) * 7, 1))
+    labels = np.arange(16) % 8 == 0
+    for scores in np.float32([*np.linspace(-20, 20, 398), -1e30, 1e30]).reshape(-1, 1, 16):
+        expected = labels - expit(scores)
+        steps(np.int32([range(9)]), scores)
+        np.testing.assert_allclose(scores, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("negative", [2, 20])
+def test_noise_that_is_a_members_right_word_is_skipped_for_that_member_alone(negative):
+    steps = njit(lambda rounds, scores, noise: scores_to_steps(rounds, 0, scores, noise, 2))
+    scores = padded(1, TEAM * (1 + negative))
+    steps(np.int32([[7, 8, 7, *[9] * (negative - 2), 8]]), scores, (0,) * negative)
+    others = [-1] * (negative - 1)
+    assert scores[0, : TEAM * (1 + negative)].tolist() == [1, 0, *others, 1, *others, 0]
+
+
+def test_halved_rows_learn_as_whole_ones_to_within_numpys_float16():
+    if not converts_halves():
+        pytest.skip("this processor keeps 32 bits")
+    whole, weights = weights_of(0), weights_of(0)
+    rounded = whole.inputs.astype(np.float16)
+    whole.inputs[:] = rounded
+    halved = halve(weights.inputs)
+    np.testing.assert_array_equal(halved.view(np.float16), rounded)
+    for each in (whole, weights._replace(inputs=halved)):
+        apply(each, [bag_of([0]), [5]], [[1, 2, 3, 4, 5, 6, 7]], 0.05)
+    widen(halved, weights.inputs)
+    np.testing.assert_array_equal(weights.inputs, whole.inputs.astype(np.float16))
+    assert (weights.inputs != rounded).any()
 
 
 def test_weights_by_distance_and_decay_follow_the_finite_differences_of_the_loss():
-    by_distance, words, row = random_rows(4, np.random.default_rng(1)), [4, 5, 6], [1, 2, 3, 4, 5, 6]
-    weights = weights_of(0)._replace(by_distance=by_distance, decay=0.2)
+    by_distance, words, noise = random_rows(4, np.random.default_rng(1)), [4, 5, 6], [2, 3, 4, 5, 6]
+    weights = weights_of(0)._replace(by_distance=by_distance, decay=0.2, plain=False)
     inputs, outputs = weights.inputs.astype(float), weights.outputs.astype(float)
 
     def loss():
-        return loss_of((inputs[words] * by_distance[:3]).mean(0), outputs, row)
+        first, second = (inputs[words] * by_distance[:3]).mean(0), inputs[9] * by_distance[0]
+        return loss_of(first, outputs, [0, *noise]) + loss_of(second, outputs, [1, *noise])
 
-    apply(weights, words, [row], 0.5)
+    apply(weights, [words, [9]], [[0, 1, *noise]], 0.5)
     # As in the libraries, each input row takes the whole step of the mean, which is three times its own gradient.
     expected = 0.9 * inputs - 0.5 * 3 * slopes(loss, inputs)
-    np.testing.assert_allclose(weights.inputs[words], expected[words], atol=2e-3)
+    np.testing.assert_allclose(weights.inputs[words], expected[words], atol=1e-4)
     expected = outputs - 0.5 * slopes(loss, outputs)
-    expected[row[0]] *= 0.9
-    np.testing.assert_allclose(weights.outputs, expected, atol=2e-3)
+    expected[[0, 1]] *= 0.9
+    np.testing.assert_allclose(weights.outputs, expected, atol=1e-4)
 
 
 def test_the_first_dimensions_see_adjacent_words_and_the_last_the_whole_window():
@@ -180,16 +186,16 @@ def planned(text, window, cbow=False, weights=(1.0,) * 9, shrink=False, dropped=
     keep[list(dropped)] = 0
     ngrams = ngrams or [[]] * len(keep)
     listed = Ngrams(np.cumsum([0, *map(len, ngrams)]), np.array([row for rows in ngrams for row in rows], np.int32))
-    noise = Noise(alias_table(np.array(weights)), WIDTH - 1, 2, np.ones(1, np.uint64))
+    noise = Noise(alias_table(np.array(weights)), WIDTH - 1, 2, np.ones(1, np.int64))
     bags, rounds = plan(np.array(text, np.int32), listed, Sampling(keep, window, shrink, cbow), noise, np.uint64(1))
+    targets_of = defaultdict(list)
+    for member in range(TEAM):
+        for example, listed in zip(rounds.examples[:, member], rounds.targets):
+            targets_of[example].append([listed[member], *listed[TEAM:]])
     examples = []
-    for example, (first, stop) in enumerate(itertools.pairwise(bags.starts)):
-        team, member = divmod(example, TEAM)
-        targets = rounds.targets[
-            rounds.starts[team] : rounds.starts[team + 1], [member, *range(TEAM, TEAM + WIDTH - 1)]
-        ]
-        if stop > first:
-            examples.append(Example(bags.rows[first:stop].tolist(), bags.distances[first:stop].tolist(), targets))
+    for example, targets in targets_of.items():
+        bag = slice(*bags.starts[example : example + 2])
+        examples.append(Example(bags.rows[bag].tolist(), bags.distances[bag].tolist(), np.array(targets)))
     return sorted(examples, key=lambda example: example.rows)
 
 
@@ -204,12 +210,12 @@ def test_a_shrunk_window_is_even_on_both_sides_and_of_any_size_equally_often():
 
 
 def test_distances_count_the_words_that_subsampling_dropped_up_to_the_window():
-    examples = planned([5, 0, 6, 0, 0, 0, 0, 7], 3, cbow=True, dropped=[0])
+    examples = planned([5, 0, 6, 0, 0, 0, 0, 7, -1, 8, 9], 3, cbow=True, dropped=[0])[:3]
     assert [example[:2] for example in examples] == [([5, 6], [3, 3]), ([5, 7], [2, 3]), ([6, 7], [2, 3])]
 
 
 def test_a_word_brings_its_ngrams_at_its_own_distance():
-    examples = planned([0, 5, 1], 2, cbow=True, ngrams=NGRAMS)
+    examples = planned([0, 5, 1, -1, 8, 9], 2, cbow=True, ngrams=NGRAMS)[:3]
     assert [example[:2] for example in examples] == [
         ([0, 10, 11, 1, 11, 12, 13], [1] * 7),
         ([0, 10, 11, 5], [2, 2, 2, 1]),
@@ -231,6 +237,15 @@ def test_every_noise_column_has_the_noise_distribution():
     noise = np.concatenate([example.targets for example in planned([0] * 20_000, 1, weights=weights)])[:, 1:]
     for column in noise.T:
         assert chisquare(np.bincount(column), weights / 100 * len(column)).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("exponent", [-2, 0, 0.5, 1, 2])
+@pytest.mark.parametrize("words", [2, 7, 1000])
+def test_the_alias_table_gives_each_word_its_weight(words, exponent):
+    weights = np.random.default_rng(words).zipf(1.7, words).astype(float) ** exponent
+    shares, owners, aliases = alias_table(weights).T
+    slots = np.bincount(owners, shares / 2**32, words) + np.bincount(aliases, 1 - shares / 2**32, words)
+    np.testing.assert_allclose(slots, weights / weights.mean(), atol=1e-6)
 
 
 def test_noise_comes_evenly_and_no_example_meets_a_draw_twice():
@@ -290,9 +305,23 @@ def test_language_model_gradients_match_finite_differences_of_bengios_score():
 
 
 def test_the_updates_are_right_on_a_processor_without_vector_extensions():
-    tests = "thesiss_equations or finite_differences_of_the_loss or halved_rows"
+    tests = "thesiss_equations or sigmoid or halved_rows"
     generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
-    assert "18 passed" in call(sys.executable, "-m", "pytest", "-n0", __file__, "-k", tests, env=generic).stdout
+    done = call(sys.executable, "-m", "pytest", "-n0", __file__, "-k", tests, env=generic)
+    assert re.search("1[34] passed", done.stdout)
+
+
+@pytest.mark.parametrize("fault", ["no folder", "full disk"])
+def test_a_kernel_runs_when_its_cache_cannot_be_written(tmp_path, fault):
+    program = "from finvec.training.numerics.compiled import kernel\n@kernel\ndef one(): return 1\n"
+    if fault == "no folder":
+        (tmp_path / "__pycache__").touch()  # a file, in which not even root can make a folder
+    else:
+        pytest.importorskip("resource")
+        program += "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))\n"
+    (tmp_path / "main.py").write_text(program + "print(one())", encoding="utf-8")
+    homeless = os.environ | dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "main.py"))
+    assert call(sys.executable, "-B", "main.py", cwd=tmp_path, env=homeless).stdout == "1\n"
 
 
 def test_an_edit_to_the_row_operations_reaches_a_cached_kernel(tmp_path):

@@ -1,10 +1,12 @@
 import json
 import lzma
+import os
+import sys
 
 import fasttext
 import numpy as np
 import pytest
-from conftest import ROOT, SHARED, make_corpus, make_model, needs_shared, write_vectors
+from conftest import ROOT, SHARED, call, make_corpus, make_model, needs_shared, write_vectors
 from gensim.models import Word2Vec
 from scipy.sparse import csr_array
 
@@ -17,7 +19,7 @@ from finvec.demo import DEMO_PAIRS
 from finvec.evaluation.direct import evaluate_models
 from finvec.evaluation.tests.read import read_test
 from finvec.training.lsa import count_passages
-from finvec.training.numerics.checkpoints import Checkpoints
+from finvec.training.numerics.checkpoints import Checkpoints, History
 from finvec.training.numerics.cooccurrence import count_contexts
 from finvec.training.numerics.factorize import factorize
 from finvec.training.ppmi import to_ppmi
@@ -98,6 +100,8 @@ def test_one_thread_repeats_its_bytes_even_when_resumed(corpus, tmp_path, monkey
     [
         ({"method": "word2vec", "learning_rate": 50}, "diverged. Lower `learning_rate`"),
         ({"method": "word2vec", "min_count": 10**6}, "too small"),
+        ({"method": "word2vec", "sample": 1e-30}, "subsampling left no word"),
+        ({"method": "word2vec", "engine": "gensim", "sample": 1e-30}, "subsampling left no word"),
         ({"method": "ppmi", "dim": 5000}, "too small for `dim`"),
         ({"method": "fasttext", "engine": "fasttext", "dim": 10_000, "buckets": 10**9}, r"needs about [\d,.]+ GB"),
     ],
@@ -116,6 +120,60 @@ def task_of(folder, text, **settings):
         1,
         folder,
     )
+
+
+@pytest.mark.parametrize("settings", METHODS, ids=lambda settings: "-".join(map(str, settings.values())))
+def test_one_word_a_line_is_refused(word_list, tmp_path, settings):
+    with pytest.raises(finvec.FinvecError, match=r"no context to learn from\. The text has one word a"):
+        make_model(word_list, tmp_path / "m", dim=2, **settings)
+
+
+@pytest.fixture(scope="module")
+def word_list(tmp_path_factory):
+    """Its hyphens split a few lines in two."""
+    folder = tmp_path_factory.mktemp("list")
+    (folder / "a.txt").write_text("\n".join([*"abcdefghijklmnopqrst", "linja-auto"] * 10), encoding="utf-8")
+    return make_corpus(folder, [folder / "a.txt"], {"documents": "lines"})
+
+
+def test_words_whose_only_neighbours_are_too_rare_are_refused(tmp_path):
+    text = "\n".join(f"{common} {common}{rare}" for common in "ab" for rare in "cdefgh")
+    with pytest.raises(finvec.FinvecError, match=r"The other words occur fewer than `min_count` \(2\)"):
+        train_model(task_of(tmp_path, text, method="glove", min_count=2))
+
+
+def test_lsa_learns_from_documents_of_one_word_a_line(tmp_path):
+    text = "\n\n".join("\n".join(document) for document in ["abab", "cdcd", "aabb", "ddcc"])
+    assert train_model(task_of(tmp_path, text, min_count=1, passage=200)).similar("a")[0].word == "b"
+
+
+def test_gensims_false_alarm_is_kept_from_the_user(tmp_path):
+    """With one dimension and this BLAS, a dot product of exactly -1 makes gensim print it."""
+    program = """if True:
+        import numpy, sys, gensim
+        from finvec.training.gensim_engine import _without_false_alarms
+        model = gensim.models.Word2Vec([["a", "b"]], vector_size=1, min_count=1, sample=0, sg=1, workers=1)
+        def train():
+            model.wv.vectors[:], model.syn1neg[:] = 1, -1
+            model.train([["a", "b"]], total_examples=1, epochs=1, start_alpha=1e-9, end_alpha=1e-9)
+        train()
+        print("then", file=sys.stderr)
+        with _without_false_alarms():
+            train()
+            print("other output", file=sys.stderr)
+    """
+    printed = call(sys.executable, "-c", program, env=os.environ | {"OPENBLAS_CORETYPE": "Prescott"}).stderr
+    before, _, after = printed.partition("then\n")
+    if "our_dot" not in before:
+        pytest.skip("this gensim does not print it")
+    assert "our_dot" not in after and "other output" in after
+
+
+def test_a_checkpoint_of_other_numbers_is_not_resumed(tmp_path, monkeypatch):
+    monkeypatch.setenv("FINVEC_CHECKPOINT_SECONDS", "0")
+    Checkpoints(tmp_path, [np.ones(4, np.uint16)]).save_if_due(History([2.5]))
+    assert Checkpoints(tmp_path, [np.zeros(4, np.uint16)]).restore().loss == [2.5]
+    assert Checkpoints(tmp_path, [np.zeros(2, np.float32)]).restore().loss == []
 
 
 def test_counts_equal_a_plain_loop(tmp_path):

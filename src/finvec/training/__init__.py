@@ -1,1 +1,1 @@
-"""Trainers. Each module has `train(task) -> Vectors`."""
+"""Trainers. Each entry of `finvec.config.trainers` names a module here that has `train(task) -> Vectors`."""

@@ -1,4 +1,4 @@
-"""From what was trained to the model that users see."""
+"""Turn trainings into a model: post-process them, and record how the corpus was tokenized."""
 
 from collections.abc import Sequence
 from importlib.metadata import version

@@ -1,6 +1,10 @@
 """Word2vec and FastText by gensim, in its `corpus_file` mode, which scales with threads."""
 
-from contextlib import chdir
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, redirect_stderr
+from io import StringIO
 
 import numpy as np
 from gensim.models import FastText, Word2Vec
@@ -11,6 +15,20 @@ from finvec.progress import progress
 from finvec.training.task import Task
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords
+
+FALSE_ALARM = re.compile(r"Exception ignored in: .*our_dot_(float|double).*\n")
+"""gensim 4.4 prints this for a dot product of exactly -1, which it takes for an error code. No harm is done."""
+
+
+@contextmanager
+def _without_false_alarms() -> Iterator[None]:
+    """There is no exception behind the message, so `sys.unraisablehook` never sees it."""
+    printed = StringIO()
+    try:
+        with redirect_stderr(printed):
+            yield
+    finally:
+        sys.stderr.write(FALSE_ALARM.sub("", printed.getvalue()))
 
 
 class _EpochBar(CallbackAny2Vec):
@@ -25,7 +43,7 @@ def train(task: Task) -> Vectors:
     s = task.settings
     ngrams = {"min_n": s.min_n, "max_n": s.max_n, "bucket": s.buckets} if s.max_n else {}
     # gensim's C++ opens the file by a narrow-character path, so it is given none that could hold an ä.
-    with progress(task.label, s.epochs, " epochs") as bar, chdir(task.corpus.folder):
+    with progress(task.label, s.epochs, " epochs") as bar, chdir(task.corpus.folder), _without_false_alarms():
         model = (FastText if ngrams else Word2Vec)(
             corpus_file=task.tokens.name,
             sg=int(s.architecture == "skipgram"),

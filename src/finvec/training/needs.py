@@ -12,9 +12,9 @@ from finvec.errors import FinvecError
 
 MEGABYTE = 1 << 20
 BASE_MB = 400
-"""Python, the libraries and Numba's compiler."""
+"""The memory of Python, the libraries and Numba's compiler."""
 BYTES_PER_WORD = 500
-"""Of the vocabulary: its string, its count, and its place in tables."""
+"""What a word of the vocabulary takes: its string, its count, and its place in tables."""
 HEAPS_FACTOR, HEAPS_POWER = 10, 0.7
 """Heaps' law: n tokens have about HEAPS_FACTOR * n ** HEAPS_POWER types. These are a little high even for Finnish."""
 THREAD_POWER = 0.8

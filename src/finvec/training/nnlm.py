@@ -21,7 +21,7 @@ HIDDEN_RATE = 0.2
 
 class Network(NamedTuple):
     C: np.ndarray
-    """Its last row stands for the start of a line."""
+    """The word vectors, and a last row that stands for the start of a line."""
     H: np.ndarray
     d: np.ndarray
     U: np.ndarray

@@ -6,12 +6,11 @@ import time
 from dataclasses import replace
 from importlib.metadata import version
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from finvec import __version__
 from finvec.config.trainers import trainer_of
-from finvec.errors import FinvecError
+from finvec.training.checks import require_contexts, require_learned
 from finvec.training.needs import require_memory, usable_threads
 from finvec.training.task import Task
 from finvec.vectors.card import Card, ModelSettings
@@ -22,18 +21,14 @@ def train_model(task: Task) -> Vectors:
     start = time.perf_counter()
     settings, trainer = task.settings, trainer_of(task.settings)
     task = replace(task, threads=usable_threads(settings, task.threads))
-    if np.count_nonzero(task.corpus.counts() >= settings.min_count) < 2:
-        raise FinvecError(
-            f"{task.label}: the corpus is too small: not even two words occur `min_count` ({settings.min_count}) times"
-        )
+    require_contexts(task)
     require_memory(task.corpus, settings, task.label)
 
     task.scratch.mkdir(parents=True, exist_ok=True)
     module = importlib.import_module(trainer.module)
     with threadpool_limits(task.threads):
         vectors: Vectors = module.train(task)
-    if not np.isfinite(vectors.norms).all():
-        raise task.diverged()
+    require_learned(task, vectors)
 
     seconds_before_resuming = vectors.about.train_seconds
     versions = {"finvec": __version__, "python": platform.python_version()}

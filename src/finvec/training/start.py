@@ -1,4 +1,4 @@
-"""Someone's vectors as the start of a training."""
+"""Existing vectors as the start of a training: the setting `init`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,10 +11,10 @@ from finvec.vectors.geometry import unit
 from finvec.vectors.model import Vectors
 
 LENGTH = 6
-"""Of a starting vector. A small corpus soon overwrites shorter ones, and hardly turns longer ones."""
+"""The length of a starting vector. A small corpus soon overwrites shorter ones, and hardly turns longer ones."""
 
 
-class Start(NamedTuple):
+class StartingRows(NamedTuple):
     rows: np.ndarray
     """The words of the new vocabulary that have a starting vector."""
     inputs: np.ndarray
@@ -22,8 +22,8 @@ class Start(NamedTuple):
     """Zero where the start has no context vector."""
 
 
-def starting_rows(init: Vectors, words: Sequence[str], dim: int, label: str) -> Start:
-    """Look each word up as a query would be. Only directions are taken, so it is all one how `init` was made."""
+def starting_rows(init: Vectors, words: Sequence[str], dim: int, label: str) -> StartingRows:
+    """Look each word up as a query would be. Only directions are taken, so it does not matter how `init` was scaled."""
     given = init.matrix.shape[1]
     if given != dim:
         raise FinvecError(f"{label}: the vectors of `init` have {given} dimensions. Set `dim`, now {dim}, to that.")
@@ -38,4 +38,4 @@ def starting_rows(init: Vectors, words: Sequence[str], dim: int, label: str) -> 
     if not known.any():
         raise FinvecError(f"{label}: the vectors of `init` have none of the corpus's words")
     log.info("%s: %s of %s words start from `init`", label, f"{known.sum():,}", f"{len(words):,}")
-    return Start(np.flatnonzero(known), LENGTH * unit(inputs[known]), LENGTH * unit(outputs[known]))
+    return StartingRows(np.flatnonzero(known), LENGTH * unit(inputs[known]), LENGTH * unit(outputs[known]))

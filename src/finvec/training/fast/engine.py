@@ -4,12 +4,13 @@ import numpy as np
 
 from finvec.config.schema.training import Training
 from finvec.parallel import in_blocks
+from finvec.training.fast.halving import converts_halves, halve, widen
 from finvec.training.fast.kernel import Schedule, Scratch, Weights, compose, train_stretches
 from finvec.training.fast.plan import Ngrams, Noise, Sampling
 from finvec.training.fast.rows import TEAM
 from finvec.training.numerics.encoding import encode, encoded
 from finvec.training.numerics.epochs import Stretches, run_epochs
-from finvec.training.numerics.matrices import halve, padded, randomize, widen
+from finvec.training.numerics.matrices import padded, randomize
 from finvec.training.numerics.sampling import alias_table
 from finvec.training.start import starting_rows
 from finvec.training.task import Task
@@ -20,10 +21,10 @@ NOISE_PUSH = 0.2
 """The learning rate times the number of predictions that one noise word serves. More is quicker, and loses synonyms."""
 MOST_REUSE = 6
 MULTIPLICATIONS_PER_SCORE = 3
-"""In each dimension: for the score, and for the step of each of its two vectors."""
+"""Multiplications in each dimension: for the score, and for the step of each of its two vectors."""
 NEAREST_WEIGHT = 1.5
 LONGEST_REACH = 3
-"""In windows. These two give `positional` the shape that such weights took when they were learned."""
+"""The longest reach is in windows. These two give `positional` the shape that such weights took when learned."""
 
 
 def keep_chances(counts: np.ndarray, sample: float) -> np.ndarray:
@@ -81,28 +82,30 @@ def noise_of(counts: np.ndarray, settings: Training) -> Noise:
     """A noise word serves several predictions, in different windows, while its row is still in the cache."""
     reuse = min(NOISE_PUSH / settings.learning_rate, MOST_REUSE)
     fresh = min(max(round(TEAM * settings.negative / reuse), 1), settings.negative)
-    first_number = np.random.default_rng(settings.seed).integers(2**64, size=1, dtype=np.uint64)
+    first_number = np.random.default_rng(settings.seed).integers(2**32, size=1)
     return Noise(alias_table(counts.astype(float) ** settings.noise_exponent), settings.negative, fresh, first_number)
 
 
-def new_scratch(dim: int, negative: int) -> Scratch:
-    return Scratch(padded(TEAM, dim), padded(TEAM, dim), padded(TEAM, 1 + negative), (0,) * negative)
+def new_scratch(dim: int, negative: int, fresh: int) -> Scratch:
+    sums, hidden, steps = padded(TEAM, dim), padded(TEAM, dim), padded(1, TEAM * (1 + negative))
+    return Scratch(sums, hidden, steps, noise=(0,) * negative, fresh=(0,) * fresh)
 
 
 def train(task: Task) -> Vectors:
     s, (words, counts) = task.settings, task.vocabulary
     ngrams, used = _ngram_rows(task)
     inputs, outputs = _first_weights(task, ngrams, len(used))
-    # A word with n-grams has dozens of rows to fetch, and their mean evens out the rounding of each.
-    learned = halve(inputs) if len(used) else inputs
-    weights = Weights(learned, outputs, weights_by_distance(s), float(s.weight_decay))
+    # A word with n-grams has dozens of rows to fetch.
+    learned = halve(inputs) if len(used) and converts_halves() else inputs
+    plain = not (s.positional or s.weight_decay)
+    weights = Weights(learned, outputs, weights_by_distance(s), float(s.weight_decay), plain)
     length = len(encode(task))
     sampling = Sampling(keep_chances(counts, s.sample), s.window, s.shrink_windows, s.architecture == "cbow")
     noise = noise_of(counts, s)
     schedule = Schedule(float(s.learning_rate), max(s.learning_rate - s.min_learning_rate, 0.0), float(s.decay))
 
     def run(stretches: Stretches, noise: Noise, schedule: Schedule) -> tuple[float, int]:
-        scratch = new_scratch(s.dim, s.negative)
+        scratch = new_scratch(s.dim, noise.negative, noise.fresh)
         return train_stretches(encoded(task), stretches, weights, ngrams, sampling, noise, schedule, scratch)
 
     def step(stretches: Stretches) -> tuple[float, int]:
@@ -110,14 +113,15 @@ def train(task: Task) -> Vectors:
 
     def probe(stretches: Stretches) -> tuple[float, int]:
         """The loss met while training flatters a high rate, which fits each sentence as it goes."""
-        same_noise = noise._replace(next_number=stretches.seeds[:1].copy())
+        same_noise = noise._replace(next_number=stretches.starts[:1].copy())
         return run(stretches, same_noise, schedule._replace(first=0.0, fall=0.0))
 
     cost = MULTIPLICATIONS_PER_SCORE * s.dim * s.window * (1 + s.negative)
-    card = run_epochs(task, [inputs, outputs, noise.next_number], length, cost, step, probe)
+    card = run_epochs(task, [inputs.view(learned.dtype), outputs, noise.next_number], length, cost, step, probe)
     vectors = Vectors(words, inputs[: len(words), : s.dim], card, counts, outputs[:, : s.dim])
-    if len(used):
+    if learned is not inputs:
         widen(learned, inputs)
+    if len(used):
         in_blocks(lambda block: compose(inputs, ngrams, block.start, block.stop), len(words))
         vectors.subwords = Subwords(s.min_n, s.max_n, s.buckets, inputs[len(words) :, : s.dim], used)
     return vectors

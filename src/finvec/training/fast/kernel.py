@@ -9,20 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan
-from finvec.training.fast.rows import TEAM, add, add_product, assign, dot, exchange, prefetch, score_round
-from finvec.training.numerics.compiled import allocating_kernel, kernel
+from finvec.training.fast.rows import TEAM, add, add_product, assign, exchange, prefetch, score_round, scores_to_steps
+from finvec.training.numerics.compiled import allocating_kernel, inlined, kernel
 from finvec.training.numerics.epochs import Stretches
 
-LIMIT, STEPS = 8, 128
-"""The sigmoid is tabulated from -LIMIT to LIMIT, with STEPS entries to a unit. Outside, it is 0 or 1."""
-_X = np.arange(-LIMIT * STEPS, LIMIT * STEPS + 1) / STEPS
-_TABLE = np.stack([1 / (1 + np.exp(-_X)), np.log1p(np.exp(_X))], 1).astype(np.float32)
-_TABLE[0], _TABLE[-1, 0] = 0, 1
-SIGMOID, LOSS = range(2)
-AHEAD = 3
-"""Rounds between asking for a row and using it."""
-LARGEST = 1e8
-"""A squared length that only a diverging vector reaches."""
+ROUNDS_AHEAD, ROWS_AHEAD = 6, 48
+"""How early an output row and an input row are asked for."""
+LARGEST = 1000
+"""A number that only a diverging vector holds."""
+LEAST_LIKELIHOOD = 1e-4
+"""The least probability that counts for a right answer, so that the loss stays finite."""
 
 
 class Weights(NamedTuple):
@@ -31,6 +27,8 @@ class Weights(NamedTuple):
     by_distance: np.ndarray
     """Row d multiplies the input rows of a word that is d words from the window's centre. It is not learned."""
     decay: float
+    plain: bool
+    """Whether `by_distance` is all ones and `decay` is 0, which is quicker."""
 
 
 class Schedule(NamedTuple):
@@ -42,62 +40,65 @@ class Schedule(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """What a thread works in. Each array has a padded row for each member of a team."""
+    """What a thread works in."""
 
+    sums: np.ndarray
+    """For each member of the team, the sum of its example's input rows as they were read."""
     hidden: np.ndarray
-    start: np.ndarray
-    """`hidden` as it was before the first round."""
+    """Their mean, and the steps that it has taken since."""
     steps: np.ndarray
-    """For the right row and then each noise row: its score, which is then replaced by its step."""
+    """For each member's right row and noise rows: its score, which is then replaced by its step."""
     noise: tuple[int, ...]
     """As long as a round's noise. Its length is a part of its type, so each number gets code of its own."""
+    fresh: tuple[int, ...]
+    """The same for the noise that is new in a round."""
 
 
-@kernel
-def _read_bag(weights: Weights, bags: Bags, example: int, scratch: Scratch) -> None:
-    """The mean of an example's input rows. That of an empty place is zero, and so moves no output row."""
-    member, first, stop = example % TEAM, bags.starts[example], bags.starts[example + 1]
-    start = scratch.start
-    assign(start, member, start, member, 0)
+@inlined
+def _fetch_ahead(weights: Weights, bags: Bags, at: int) -> None:
+    """Reading a bag calls this for its even places, and moving it for the odd. Memory is then never idle for long."""
+    prefetch(weights.inputs, bags.rows[min(at + ROWS_AHEAD, len(bags.rows) - 1)])
+
+
+@inlined
+def _read_bag(weights: Weights, bags: Bags, example: int, member: int, scratch: Scratch) -> None:
+    first, stop, sums = bags.starts[example], bags.starts[example + 1], scratch.sums
+    assign(sums, member, sums, member, 0)
     for at in range(first, stop):
-        add_product(start, member, weights.inputs, bags.rows[at], weights.by_distance, bags.distances[at], 1)
-    assign(start, member, start, member, np.float32(1) / np.float32(max(stop - first, 1)))
-    assign(scratch.hidden, member, start, member, 1)
+        if at % 2 == 0:
+            _fetch_ahead(weights, bags, at)
+        if weights.plain:
+            add(sums, member, weights.inputs, bags.rows[at], 1)
+        else:
+            add_product(sums, member, weights.inputs, bags.rows[at], weights.by_distance, bags.distances[at], 1)
+    assign(scratch.hidden, member, sums, member, 1 / np.float32(stop - first))
+
+
+@inlined
+def _move_bag(weights: Weights, bags: Bags, example: int, member: int, kept: float, scratch: Scratch) -> None:
+    first, stop, moved = bags.starts[example], bags.starts[example + 1], scratch.hidden
+    add(moved, member, scratch.sums, member, -1 / np.float32(stop - first))
+    for at in range(first, stop):
+        if at % 2 == 1:
+            _fetch_ahead(weights, bags, at)
+        if weights.plain:
+            add(weights.inputs, bags.rows[at], moved, member, 1)
+        else:
+            add_product(weights.inputs, bags.rows[at], moved, member, weights.by_distance, bags.distances[at], kept)
+
+
+@inlined
+def _loss_of_round(scratch: Scratch) -> float:
+    """At the rate 1, a step's size is the probability that the model gives to the wrong answer."""
+    likelihood = 1.0
+    for pair in range(TEAM * (1 + len(scratch.noise))):
+        likelihood *= max(1 - abs(scratch.steps[0, pair]), LEAST_LIKELIHOOD)
+    return -np.log(likelihood)
 
 
 @kernel
-def _move_bag(weights: Weights, bags: Bags, example: int, kept: float, scratch: Scratch) -> None:
-    member, moved = example % TEAM, scratch.hidden
-    add(moved, member, scratch.start, member, -1)
-    for at in range(bags.starts[example], bags.starts[example + 1]):
-        add_product(weights.inputs, bags.rows[at], moved, member, weights.by_distance, bags.distances[at], kept)
-
-
-@kernel
-def _place(score: np.float32) -> np.uint32:
-    """The row of `_TABLE` for a score."""
-    clipped = min(np.float32(LIMIT), max(np.float32(-LIMIT), score))
-    return np.uint32(clipped * np.float32(STEPS) + np.float32(LIMIT * STEPS + 0.5))
-
-
-@kernel
-def _scores_to_steps(targets: np.ndarray, turn: int, member: int, rate: np.float32, scratch: Scratch) -> np.float32:
-    """Returns the loss of the member's prediction."""
-    steps = scratch.steps
-    place = _place(-steps[member, 0])  # negated, the right row's score has the formulas of noise
-    steps[member, 0] = rate * _TABLE[place, SIGMOID]
-    loss = _TABLE[place, LOSS]
-    for k in range(len(scratch.noise)):
-        is_right = targets[turn, TEAM + k] == targets[turn, member]
-        place = np.uint32(0) if is_right else _place(steps[member, 1 + k])
-        steps[member, 1 + k] = -rate * _TABLE[place, SIGMOID]
-        loss += _TABLE[place, LOSS]
-    return loss
-
-
-@kernel
-def learn(weights: Weights, bags: Bags, rounds: Rounds, rate: float, fresh: int, scratch: Scratch) -> tuple[float, int]:
-    """Apply the examples. Returns their loss, and the number of predictions.
+def learn(weights: Weights, bags: Bags, rounds: Rounds, rate: float, scratch: Scratch) -> float:
+    """Apply the examples; or, at the rate 0, return their loss. Returns NaN if the vectors diverge.
 
     With h the mean of the input rows, c an output row, and y 1 for the right one and 0 for noise, each prediction does
 
@@ -110,43 +111,30 @@ def learn(weights: Weights, bags: Bags, rounds: Rounds, rate: float, fresh: int,
     An input row's part in h, and its move, are multiplied by its row of `by_distance`. The input rows and the right
     output rows shrink by the factor 1 - rate * decay.
     """
-    outputs, targets, teams = weights.outputs, rounds.targets, len(rounds.starts) - 1
+    outputs, (examples, targets), last = weights.outputs, rounds, len(rounds.targets) - 1
     kept = np.float32(1 - rate * weights.decay)
-    loss, predictions = 0.0, 0
-    for team in range(teams):
-        examples = range(team * TEAM, (team + 1) * TEAM)
-        members = 0
-        for example in examples:
-            _read_bag(weights, bags, example, scratch)
-            if bags.starts[example + 1] > bags.starts[example]:
-                members += 1
+    loss = 0.0
+    for turn in range(len(targets)):
+        for member in range(TEAM):
+            if turn == 0 or examples[turn, member] != examples[turn - 1, member]:
+                _read_bag(weights, bags, examples[turn, member], member, scratch)
 
-        # The next team's input rows are fetched in equal parts, one in each round.
-        turns = range(rounds.starts[team], rounds.starts[team + 1])
-        fetched, wanted = bags.starts[examples.stop], bags.starts[min(team + 2, teams) * TEAM]
-        part = (wanted - fetched) // len(turns) + 1
-        for turn in turns:
-            coming = min(turn + AHEAD, len(targets) - 1)
-            for column in range(TEAM + fresh):
-                prefetch(outputs, targets[coming, column])
-            score_round(outputs, targets, turn, scratch.hidden, scratch.steps, scratch.noise)
-            for at in range(fetched, min(fetched + part, wanted)):
-                prefetch(weights.inputs, bags.rows[at])
-            fetched += part
+        score_round(outputs, targets, turn, scratch.hidden, scratch.steps, scratch.noise)
+        scores_to_steps(targets, turn, scratch.steps, scratch.noise, rate or 1.0)
+        if not rate:
+            loss += _loss_of_round(scratch)
+            continue
+        coming = min(turn + ROUNDS_AHEAD, last)
+        exchange(outputs, targets, turn, scratch.hidden, scratch.steps, scratch.noise, coming, scratch.fresh)
 
-            for member in range(members):
-                loss += _scores_to_steps(targets, turn, member, np.float32(rate), scratch)
-            exchange(outputs, targets, turn, scratch.hidden, scratch.steps, scratch.noise)
+        for member in range(TEAM):
             if weights.decay:
-                for member in range(members):
-                    assign(outputs, targets[turn, member], outputs, targets[turn, member], kept)
-        predictions += members * len(turns)
-
-        for member in range(members):
-            if not dot(scratch.hidden, member, scratch.hidden, member) < LARGEST:
-                return np.nan, predictions
-            _move_bag(weights, bags, team * TEAM + member, kept, scratch)
-    return loss, predictions
+                assign(outputs, targets[turn, member], outputs, targets[turn, member], kept)
+            if turn == last or examples[turn, member] != examples[turn + 1, member]:
+                if not abs(scratch.hidden[member, 0]) < LARGEST:
+                    return np.nan
+                _move_bag(weights, bags, examples[turn, member], member, kept, scratch)
+    return loss
 
 
 @allocating_kernel
@@ -161,15 +149,14 @@ def train_stretches(
     scratch: Scratch,
 ) -> tuple[float, int]:
     """Returns the loss and the number of predictions."""
-    total_loss, total_predictions = 0.0, 0
+    loss, predictions = 0.0, 0
     for at in range(len(stretches.starts)):
         text = ids[stretches.starts[at] : stretches.stops[at]]
         bags, rounds = plan(text, ngrams, sampling, noise, stretches.seeds[at])
         rate = schedule.first - schedule.fall * stretches.done[at] ** schedule.power
-        loss, predictions = learn(weights, bags, rounds, rate, noise.fresh, scratch)
-        total_loss += loss
-        total_predictions += predictions
-    return total_loss, total_predictions
+        loss += learn(weights, bags, rounds, rate, scratch)
+        predictions += TEAM * len(rounds.targets)
+    return loss, predictions
 
 
 @kernel

@@ -3,8 +3,7 @@
 LLVM lowers that to whatever the processor has: NEON, SSE, AVX2 or AVX-512.
 """
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,16 +11,17 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from finvec.training.numerics.matrices import FLOAT_BYTES, HALF_BITS, LANES
+from finvec.training.numerics.matrices import FLOAT_BYTES, LANES
 
 INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_BITS = ir.VectorType(INT, LANES)
-_HALVED = ir.VectorType(ir.IntType(HALF_BITS), LANES)
-_HALF_SHIFT = _BITS([HALF_BITS] * LANES)
-_SCRAMBLE = _BITS([0x2545F491] * LANES)
-"""An odd number with well-mixed bits. The upper half of a product with it depends on every bit of the other factor."""
+_INTS = ir.VectorType(INT, LANES)
+_FLAGS = ir.VectorType(ir.IntType(1), LANES)
+_HALF_FLOATS = ir.VectorType(ir.HalfType(), LANES)
+_HALVED = ir.VectorType(ir.IntType(16), LANES)
+"""Numba has no arrays of 16-bit floats, so it is given their bits as integers."""
 _FUSE = ("contract",)
+_SQUARINGS = 4
 
 
 class Writer:
@@ -55,16 +55,24 @@ class Writer:
     def offset(self, pointer: Any, items: int) -> Any:
         return self.builder.gep(pointer, [INT(items)])
 
-    def listed_rows(self, matrix: int, lists: int, count: int) -> list[Any]:
-        """Pointers to the rows of `matrix` that a row of the int32 matrix `lists` names."""
-        indices = (self.builder.load(self.offset(self.row(lists), k)) for k in range(count))
+    def listed_rows(self, matrix: int, lists: int, count: int, which: int | None = None) -> list[Any]:
+        """Pointers to the rows of `matrix` that a row of the int32 matrix `lists` names.
+
+        The argument `which` is the number of that row, or else the argument after `lists` is.
+        """
+        listing = self.row(lists, self._cast(which or lists + 1, types.intp))
+        indices = (self.builder.load(self.offset(listing, k)) for k in range(count))
         return [self.row(matrix, self.builder.sext(index, cgutils.intp_t)) for index in indices]
+
+    def constant(self, numbers: float | Sequence[float]) -> Any:
+        """A number for each lane, or the same for all."""
+        return _VECTOR([float(number) for number in numbers] if isinstance(numbers, Sequence) else float(numbers))
 
     def spread(self, value: Any = None) -> Any:
         """A number in every lane: `value`, or else the last argument."""
         value = self._cast(-1, types.float32) if value is None else value
         first = self.builder.insert_element(_VECTOR(None), value, INT(0))
-        return self.builder.shuffle_vector(first, first, ir.VectorType(INT, LANES)(None))
+        return self.builder.shuffle_vector(first, first, _INTS(None))
 
     @contextmanager
     def along(self, *rows: Any) -> Iterator[list[Any]]:
@@ -90,29 +98,45 @@ class Writer:
         value = self.builder.load(pointer, align=FLOAT_BYTES)
         if value.type != _HALVED:
             return value
-        return self.builder.bitcast(self.builder.shl(self.builder.zext(value, _BITS), _HALF_SHIFT), _VECTOR)
+        return self.builder.fpext(self.builder.bitcast(value, _HALF_FLOATS), _VECTOR)
 
     def store(self, pointer: Any, value: Any) -> None:
         if pointer.type.pointee == _HALVED:
-            value = self._rounded(value)
+            value = self.builder.bitcast(self.builder.fptrunc(value, _HALF_FLOATS), _HALVED)
         self.builder.store(value, pointer, align=FLOAT_BYTES)
-
-    def _rounded(self, value: Any) -> Any:
-        """Up or down, by chance and so that the mean is right. Rounding to the nearest would lose every small step.
-
-        A hash of the number's own bits serves as the chance.
-        """
-        builder = self.builder
-        bits = builder.bitcast(value, _BITS)
-        chance = builder.lshr(builder.mul(bits, _SCRAMBLE), _HALF_SHIFT)
-        return builder.trunc(builder.lshr(builder.add(bits, chance), _HALF_SHIFT), _HALVED)
 
     def multiply_add(self, base: Any, left: Any, right: Any) -> Any:
         return self.builder.fadd(base, self.builder.fmul(left, right, flags=_FUSE), flags=_FUSE)
 
-    def call(self, name: str, *args: Any) -> None:
+    def prefetch(self, pointer: Any) -> None:
+        """Start bringing one cache line in."""
+        to_write, to_keep, as_data = INT(1), INT(3), INT(1)
+        args = [self.builder.bitcast(pointer, cgutils.voidptr_t), to_write, to_keep, as_data]
         kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
-        self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, name), args)
+        self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0"), args)
+
+    def sigmoid(self, x: Any) -> Any:
+        """The sigmoid of each lane, to within 0.00001, with one division and no table.
+
+        With u = x / 16 and p(u) = 1 + u/2 + u²/12, Padé's approximation of exp(u) is p(u) / p(-u). So the sigmoid is
+        p(u)^16 / (p(u)^16 + p(-u)^16). That holds for u from -1 to 1, to which it is clipped.
+        """
+        builder, power = self.builder, 2**_SQUARINGS
+        for beyond, limit in ((">", self.constant(power)), ("<", self.constant(-power))):
+            x = builder.select(builder.fcmp_ordered(beyond, x, limit), limit, x)
+        even_terms = self.multiply_add(self.constant(1), builder.fmul(x, x), self.constant(1 / (12 * power**2)))
+        rising = self.multiply_add(even_terms, x, self.constant(1 / (2 * power)))
+        falling = self.multiply_add(even_terms, x, self.constant(-1 / (2 * power)))
+        for _ in range(_SQUARINGS):
+            rising, falling = builder.fmul(rising, rising), builder.fmul(falling, falling)
+        return builder.fdiv(rising, builder.fadd(rising, falling))
+
+    def repeats(self, integers: Any, count: int, pairs: Sequence[tuple[int, int]]) -> Any:
+        """For each lane's pair of places among the `count` integers: whether they are two, and hold the same number."""
+        builder = self.builder
+        numbers = self.load(builder.bitcast(integers, ir.VectorType(INT, count).as_pointer()))
+        left, right = (builder.shuffle_vector(numbers, numbers, _INTS(list(places))) for places in zip(*pairs))
+        return builder.and_(builder.icmp_signed("==", left, right), _FLAGS([int(a != b) for a, b in pairs]))
 
     def products(self, common: Any, rows: list[Any]) -> list[Any]:
         """For each of `rows`, a vector whose lanes add up to its dot product with `common`."""
@@ -123,17 +147,18 @@ class Writer:
                 self.store(total, self.multiply_add(self.load(total), lanes, self.load(other)))
         return [self.load(total) for total in totals]
 
-    def sums(self, vectors: list[Any]) -> list[Any]:
-        """The sum of each vector's lanes, LANES sums to a vector.
+    def sums(self, vectors: list[Any], span: int = 1) -> Any:
+        """The sum of the lanes of each of up to LANES vectors, in one vector. Lanes past the last sum mean nothing.
 
-        Each pass adds neighbouring lanes, which packs two vectors into one. The lanes past the last sum mean nothing.
+        Each level of the recursion adds lanes that are `span` apart, which packs two vectors into one.
         """
-        evens, odds = (ir.VectorType(INT, LANES)(list(range(first, 2 * LANES, 2))) for first in (0, 1))
-        shuffle = self.builder.shuffle_vector
-        for _ in range(int(math.log2(LANES))):
-            pairs = zip(vectors[::2], [*vectors[1::2], vectors[-1]])
-            vectors = [self.builder.fadd(shuffle(a, b, evens), shuffle(a, b, odds)) for a, b in pairs]
-        return vectors
+        if span == LANES:
+            return vectors[0]
+        evens = self.sums(vectors[::2], 2 * span)
+        odds = self.sums(vectors[1::2], 2 * span) if len(vectors) > 1 else evens
+        lower = [LANES + lane - span if lane & span else lane for lane in range(LANES)]
+        upper = [lane + span for lane in lower]
+        return self.builder.fadd(*(self.builder.shuffle_vector(evens, odds, _INTS(lanes)) for lanes in (lower, upper)))
 
 
 def written_by(write: Callable[[Writer], Any]) -> Callable[..., Any]:

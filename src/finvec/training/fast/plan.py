@@ -1,7 +1,7 @@
 """Turn text into examples: which rows are read, and which words they are to predict.
 
-Examples go in teams that share their noise words, so a noise row is fetched from memory once for several predictions.
-In each round of a team, every member makes one prediction.
+The predictions of a stretch are divided among the members of a team. In each round every member makes one prediction,
+and all use the same noise words, so a noise row is fetched from memory once for several predictions.
 """
 
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from finvec.training.fast.rows import TEAM
-from finvec.training.numerics.compiled import allocating_kernel, kernel
+from finvec.training.numerics.compiled import allocating_kernel, inlined
 from finvec.training.numerics.encoding import END
 from finvec.training.numerics.sampling import LOW, below, noise_word, random_bits
 
-NOBODY = -1
-"""An empty place in a team."""
+HAND_ON_ROUNDS = 16
+"""The least number of rounds between two uses of one noise word."""
 
 
 class Sampling(NamedTuple):
@@ -31,9 +31,9 @@ class Noise(NamedTuple):
     negative: int
     """Noise words for each prediction."""
     fresh: int
-    """Those that are new in each round. The others are handed on from a round of an earlier team."""
+    """Those that are new in each round. The others are handed on from an earlier round."""
     next_number: np.ndarray
-    """One number, which the threads share: how far the sequence of `noise_word` has been used."""
+    """One number, which the threads share: how many draws have been made."""
 
 
 class Ngrams(NamedTuple):
@@ -59,7 +59,7 @@ class Windows(NamedTuple):
 
 
 class Bags(NamedTuple):
-    """Example e reads the input rows `rows[starts[e]:starts[e + 1]]`. Team t has the examples from t * TEAM on."""
+    """Example e reads the input rows `rows[starts[e]:starts[e + 1]]`."""
 
     starts: np.ndarray
     rows: np.ndarray
@@ -68,9 +68,10 @@ class Bags(NamedTuple):
 
 
 class Rounds(NamedTuple):
-    """Team t has the rounds `targets[starts[t]:starts[t + 1]]`."""
+    """Each matrix has a row for each round."""
 
-    starts: np.ndarray
+    examples: np.ndarray
+    """The example that each member works on. It stays with one for as many rounds as the example has predictions."""
     targets: np.ndarray
     """A round lists output rows: the right one for each member, and then the noise that they share."""
 
@@ -82,8 +83,7 @@ def subsample(ids: np.ndarray, keep: np.ndarray, seed: np.uint64) -> Text:
     count = 0
     for at in range(len(ids)):
         words[count], places[count] = ids[at], at
-        if ids[at] == END or (random_bits(seed, at) & LOW) <= keep[ids[at]]:
-            count += 1
+        count += (ids[at] == END) | ((random_bits(seed, at) & LOW) <= keep[ids[at]])  # an `if` would be mispredicted
     return Text(words[:count], places[:count])
 
 
@@ -102,61 +102,33 @@ def _windows(words: np.ndarray, sampling: Sampling, seed: np.uint64) -> Windows:
     return Windows(starts, stops)
 
 
-@kernel
-def _predictions(windows: Windows, centre: int, cbow: bool) -> int:
-    neighbours = windows.stops[centre] - windows.starts[centre] - 1
-    return min(neighbours, 1) if cbow else neighbours
-
-
-@allocating_kernel
-def _teams(windows: Windows, sampling: Sampling) -> np.ndarray:
-    """A row of centres for each team. A word joins the latest team whose members have as many predictions as it has."""
-    sizes = 2 * sampling.window + 1
-    teams = np.empty((len(windows.starts) // TEAM + sizes, TEAM), np.int32)
-    latest, joined = np.zeros(sizes, np.int32), np.zeros(sizes, np.int32)
-    count = 0
-    for centre in range(len(windows.starts)):
-        size = _predictions(windows, centre, sampling.cbow)
-        if size == 0:
-            continue
-        if joined[size] % TEAM == 0:
-            latest[size] = count
-            teams[count] = NOBODY
-            count += 1
-        teams[latest[size], joined[size] % TEAM] = centre
-        joined[size] += 1
-    return teams[:count]
-
-
-@kernel
+@inlined
 def _input_places(windows: Windows, centre: int, cbow: bool) -> tuple[int, int, int]:
     """The start and stop of the words that an example reads, and the one between them that it leaves out."""
-    if centre == NOBODY:
-        return 0, 0, NOBODY
     if cbow:
         return windows.starts[centre], windows.stops[centre], centre
-    return centre, centre + 1, NOBODY
+    return centre, centre + 1, END
 
 
 @allocating_kernel
-def _bags(text: Text, windows: Windows, centres: np.ndarray, ngrams: Ngrams, sampling: Sampling) -> Bags:
-    """Skip-gram reads the centre word, and CBOW the others of its window."""
+def _bags(text: Text, windows: Windows, ngrams: Ngrams, sampling: Sampling) -> Bags:
+    """An example for each word. Skip-gram reads that word, and CBOW the others of its window."""
     words, places = text
-    starts = np.zeros(len(centres) + 1, np.int64)
-    for example, centre in enumerate(centres):
+    starts = np.empty(len(words) + 1, np.int64)
+    starts[0] = size = 0
+    for centre in range(len(words)):
         first, stop, left_out = _input_places(windows, centre, sampling.cbow)
-        size = 0
         for at in range(first, stop):
-            if at != left_out:
+            if at != left_out and words[at] != END:
                 size += 1 + ngrams.starts[words[at] + 1] - ngrams.starts[words[at]]
-        starts[example + 1] = starts[example] + size
+        starts[centre + 1] = size
 
-    rows, distances = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
+    rows, distances = np.empty(size, np.int32), np.empty(size, np.int32)
     used = 0
-    for centre in centres:
+    for centre in range(len(words)):
         first, stop, left_out = _input_places(windows, centre, sampling.cbow)
         for at in range(first, stop):
-            if at == left_out:
+            if at == left_out or words[at] == END:
                 continue
             word, distance = words[at], min(abs(places[at] - places[centre]), sampling.window)
             rows[used], distances[used] = word, distance
@@ -167,40 +139,51 @@ def _bags(text: Text, windows: Windows, centres: np.ndarray, ngrams: Ngrams, sam
     return Bags(starts, rows, distances)
 
 
+@inlined
+def _predictions(windows: Windows, centre: int, cbow: bool) -> int:
+    neighbours = windows.stops[centre] - windows.starts[centre] - 1
+    return min(neighbours, 1) if cbow else neighbours
+
+
 @allocating_kernel
-def _rounds(words: np.ndarray, windows: Windows, teams: np.ndarray, cbow: bool, noise_count: int) -> Rounds:
-    """Skip-gram predicts the other words of the window, and CBOW its centre. The noise is left to be filled in."""
-    starts = np.zeros(len(teams) + 1, np.int32)
-    for team in range(len(teams)):
-        starts[team + 1] = starts[team] + _predictions(windows, teams[team, 0], cbow)
-    targets = np.zeros((starts[-1], TEAM + noise_count), np.int32)
-    for team in range(len(teams)):
-        for member in range(TEAM):
-            centre = teams[team, member]
-            if centre == NOBODY:
-                break
-            at = centre if cbow else windows.starts[centre]
-            for turn in range(starts[team], starts[team + 1]):
-                if at == centre and not cbow:
-                    at += 1
-                targets[turn, member] = words[at]
-                at += 1
-    return Rounds(starts, targets)
+def _rounds(words: np.ndarray, windows: Windows, cbow: bool, negative: int) -> Rounds:
+    """Skip-gram predicts the other words of the window, and CBOW its centre. The noise is left to be filled in.
+
+    The first member takes the first predictions, the second the next, and so on. Any that do not fill a round are left.
+    """
+    predictions = 0
+    for centre in range(len(words)):
+        predictions += _predictions(windows, centre, cbow)
+    turns = predictions // TEAM
+    examples, targets = np.empty((turns, TEAM), np.int32), np.empty((turns, TEAM + negative), np.int32)
+    member = turn = 0
+    for centre in range(len(words)):
+        first = windows.starts[centre]
+        for at in range(first, first + _predictions(windows, centre, cbow)):
+            if member < TEAM and turns:
+                examples[turn, member] = centre
+                targets[turn, member] = words[centre if cbow else at + (at >= centre)]
+            turn += 1
+            if turn == turns:
+                member, turn = member + 1, 0
+    return Rounds(examples, targets)
 
 
-@kernel
+@inlined
 def _add_noise(targets: np.ndarray, noise: Noise, gap: int) -> None:
     """A noise word moves `fresh` columns to the right every `gap` rounds, until it falls off the end."""
-    number = noise.next_number[0]
+    sweep, slot = divmod(noise.next_number[0], len(noise.table))
     handed_on = max(len(targets) - gap, 0) * (noise.negative - noise.fresh)
-    noise.next_number[0] += np.uint64(len(targets) * noise.negative - handed_on)
+    noise.next_number[0] += len(targets) * noise.negative - handed_on
     for turn in range(len(targets)):
         drawn = noise.fresh if turn >= gap else noise.negative
         for k in range(drawn):
-            targets[turn, TEAM + k] = noise_word(noise.table, number)
-            number += np.uint64(1)
-    for turn in range(gap, len(targets)):
-        for k in range(noise.fresh, noise.negative):
+            targets[turn, TEAM + k] = noise_word(noise.table, sweep, slot)
+            slot += 1
+            if slot == len(noise.table):
+                sweep, slot = sweep + 1, 0
+    for k in range(noise.fresh, noise.negative):
+        for turn in range(gap, len(targets)):
             targets[turn, TEAM + k] = targets[turn - gap, TEAM + k - noise.fresh]
 
 
@@ -209,7 +192,7 @@ def plan(ids: np.ndarray, ngrams: Ngrams, sampling: Sampling, noise: Noise, seed
     """The examples of a stretch of the corpus."""
     text = subsample(ids, sampling.keep, seed)
     windows = _windows(text.words, sampling, ~seed)
-    teams = _teams(windows, sampling)
-    rounds = _rounds(text.words, windows, teams, sampling.cbow, noise.negative)
-    _add_noise(rounds.targets, noise, 2 * sampling.window)  # no team has more rounds, so none is handed its own noise
-    return _bags(text, windows, teams.reshape(-1), ngrams, sampling), rounds
+    rounds = _rounds(text.words, windows, sampling.cbow, noise.negative)
+    # No example lasts longer than two windows, so none is handed its own noise.
+    _add_noise(rounds.targets, noise, max(2 * sampling.window, HAND_ON_ROUNDS))
+    return _bags(text, windows, ngrams, sampling), rounds

@@ -34,10 +34,11 @@ def _interval() -> int:
 
 
 class Checkpoints:
-    """A checkpoint is a line of JSON, the `History`, and then the bytes of each array."""
+    """A checkpoint is a line of JSON, the `History` and the arrays' types, and then the bytes of each array."""
 
     def __init__(self, folder: Path, arrays: Sequence[np.ndarray]) -> None:
         self._folder, self._arrays = folder, arrays
+        self._types = [array.dtype.name for array in arrays]
         self._interval = _interval()
         self._last_saved = time.monotonic()
 
@@ -46,10 +47,13 @@ class Checkpoints:
         for path in sorted(self._folder.glob("epoch-*"), reverse=True):
             with path.open("rb") as file:
                 header = file.readline(LONGEST_HEADER)
-                if path.stat().st_size == len(header) + sum(array.nbytes for array in self._arrays):
+                if path.stat().st_size != len(header) + sum(array.nbytes for array in self._arrays):
+                    continue
+                history = json.loads(header)
+                if history.pop("types", None) == self._types:  # another processor may not have 16-bit floats
                     for array in self._arrays:
                         file.readinto(array.data)
-                    return History(**json.loads(header))
+                    return History(**history)
         return History()
 
     def save_if_due(self, history: History) -> None:
@@ -58,7 +62,7 @@ class Checkpoints:
         # A new name each time: renaming over an old file would make the file system wait for the disk.
         path = self._folder / f"epoch-{len(history.loss):05}"
         with atomic(path) as temporary, temporary.open("wb") as file:
-            file.write(json.dumps(asdict(history)).encode() + b"\n")
+            file.write(json.dumps(asdict(history) | {"types": self._types}).encode() + b"\n")
             for array in self._arrays:
                 file.write(array.data)
         for older in set(self._folder.glob("epoch-*")) - {path}:

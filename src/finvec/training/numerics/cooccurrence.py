@@ -12,7 +12,7 @@ from finvec.training.task import Task
 
 TOKENS_AT_A_TIME = 500_000
 INT32_LIMIT = 2**31
-"""From here on, places and cells need wider numbers."""
+"""A corpus of this many tokens or cells needs 64-bit indices."""
 
 
 @allocating_kernel

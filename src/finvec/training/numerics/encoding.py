@@ -10,7 +10,7 @@ from finvec.training.numerics.compiled import allocating_kernel
 from finvec.training.task import Task
 
 END = -1
-"""Ends a line."""
+"""The id that ends a line."""
 _FILE = "ids.bin"
 _BLOCK_BYTES = 1 << 20
 _SPACE, _NEWLINE = b" \n"
@@ -67,5 +67,5 @@ def encode(task: Task) -> np.ndarray:
 
 
 def encoded(task: Task) -> np.ndarray:
-    """What `encode` gave, mapped anew. What is read of it leaves the process's memory when the array is let go."""
+    """The ids that `encode` wrote, in a new memory map, whose pages leave the process when the array is freed."""
     return np.asarray(np.memmap(task.scratch / _FILE, np.int32, "r"))

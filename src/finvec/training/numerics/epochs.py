@@ -16,12 +16,13 @@ from finvec.vectors.card import Card
 
 SHORTEST_STRETCH, LONGEST_STRETCH = 500, 10_000
 STRETCHES_WANTED = 100
-"""In an epoch, so that a small corpus too is shuffled and shared between threads."""
+"""The least number of stretches in an epoch, so that a small corpus too is shuffled and shared between threads."""
 MULTIPLICATIONS_PER_STRETCH = 500_000_000
 MULTIPLICATIONS_PER_SHIFT, STRETCHES_PER_SHIFT = 4_000_000_000, 32
-"""At most. A shift is what a thread does between two visits to Python, where threads wait for each other. These keep
+"""A shift is what a thread does between two visits to Python, where threads wait for each other. These limits keep
 it well under a second, so that Ctrl-C is felt at once."""
-PROBED_STRETCHES = 16
+PROBED_STRETCHES, PROBED_PART = 16, 4
+"""The loss is measured on the first quarter of so many stretches."""
 
 
 class Stretches(NamedTuple):
@@ -62,7 +63,7 @@ def _shuffled(items: int, length: int, settings: Training, epoch: int) -> Stretc
 
 
 def _shifts(stretches: Stretches, longest: int, threads: int) -> Iterator[Stretches]:
-    """They get shorter toward the end of an epoch, so that all threads finish together."""
+    """Divide an epoch into shifts, which get shorter toward its end so that all threads finish together."""
     first, count = 0, len(stretches.starts)
     while first < count:
         size = max(1, min(longest, (count - first) // (2 * threads)))
@@ -72,7 +73,8 @@ def _shifts(stretches: Stretches, longest: int, threads: int) -> Iterator[Stretc
 
 def _probe_loss(pool: ThreadPoolExecutor, probe: Step, items: int, length: int) -> tuple[float, int]:
     starts = np.arange(0, items, max(length, items // PROBED_STRETCHES))
-    stretches = Stretches(starts, np.minimum(starts + length, items), np.ones(len(starts)), starts.astype(np.uint64))
+    stops = np.minimum(starts + math.ceil(length / PROBED_PART), items)
+    stretches = Stretches(starts, stops, np.ones(len(starts)), starts.astype(np.uint64))
     losses, terms = zip(*pool.map(probe, _shifts(stretches, longest=1, threads=1)))
     return sum(losses), sum(terms)
 

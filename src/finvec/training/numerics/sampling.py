@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from finvec.training.numerics.compiled import allocating_kernel, kernel
+from finvec.training.numerics.compiled import inlined
 
 LOW = np.uint64(0xFFFFFFFF)
 HALF = np.uint64(32)
@@ -10,7 +10,7 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 """2^64 divided by the golden ratio. Its multiples, modulo 2^64, spread as evenly as any number's can."""
 
 
-@kernel
+@inlined
 def random_bits(seed: np.uint64, counter: int) -> np.uint64:
     """The counter-th number of a SplitMix64 sequence. Having no state, draws need not wait for each other."""
     bits = seed + np.uint64(counter) * GOLDEN
@@ -19,37 +19,37 @@ def random_bits(seed: np.uint64, counter: int) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@kernel
+@inlined
 def below(bits: np.uint64, bound: int) -> np.int64:
     """A whole number from 0 up to `bound`, from the high half of `bits`."""
     return np.int64(((bits >> HALF) * np.uint64(bound)) >> HALF)
 
 
-@allocating_kernel
 def alias_table(weights: np.ndarray) -> np.ndarray:
-    """For each word: its share of its own slot, out of 2^32; itself; and the word that has the rest."""
-    mass = weights * (len(weights) / weights.sum())
-    table = np.empty((len(weights), 3), np.uint32)
-    table[:, 0], table[:, 1], table[:, 2] = LOW, np.arange(len(weights)), np.arange(len(weights))
-    small, large = list(np.flatnonzero(mass < 1)), list(np.flatnonzero(mass >= 1))
-    while small and large:
-        poor, rich = small.pop(), large[-1]
-        table[poor, 0], table[poor, 2] = max(mass[poor], 0) * LOW, rich
-        mass[rich] -= 1 - mass[poor]
-        if mass[rich] < 1:
-            small.append(large.pop())
-    return table
+    """A slot for each word, with three numbers: the word's share of it out of 2^32, the word, and who has the rest.
+
+    A rich word, one of more than the mean weight, fills up the slots of the poor until it has nothing to spare. What it
+    gave too much, the next rich word pays into its slot. The slots are then ordered so that a word's lie evenly apart.
+    """
+    mass, words = weights / weights.mean(), np.arange(len(weights))
+    is_rich = mass >= min(1, mass.max())
+    poor, rich = words[~is_rich], words[is_rich]
+    lacking = np.concatenate([[0], np.cumsum(1 - mass[poor])])
+    spare = np.cumsum(mass[rich] - 1)
+    shares, aliases = mass.copy(), words.copy()
+    aliases[poor] = rich.take(spare.searchsorted(lacking[:-1], "right"), mode="clip")
+    shares[rich] = 1 - (lacking.take(lacking.searchsorted(spare), mode="clip") - spare)
+    aliases[rich[:-1]] = rich[1:]
+    table = np.column_stack([shares.clip(0, 1) * LOW, words, aliases]).astype(np.uint32)
+    return table[np.argsort(words.astype(np.uint64) * GOLDEN)]
 
 
-@kernel
-def noise_word(table: np.ndarray, number: np.uint64) -> np.uint32:
-    """The number-th word of an endless sequence in which each word has its share, and comes at nearly even intervals.
+@inlined
+def noise_word(table: np.ndarray, sweep: int, slot: int) -> np.uint32:
+    """The word that a slot gives in one sweep through the table. Over the sweeps, each word comes at its own rate.
 
     Independent draws would come in clumps and leave long gaps, which shakes a word's row the more, the more predictions
-    a draw serves.
+    a draw serves. They would also wait for the table to be fetched from memory.
     """
-    fraction, slots = number * GOLDEN, np.uint64(len(table))
-    point = (fraction >> HALF) * slots + (((fraction & LOW) * slots) >> HALF)  # the slot, and 32 bits of where in it
-    slot = point >> HALF
-    # Choosing by address rather than by branch, which would be mispredicted half the time and stall the next draws.
-    return table[slot, np.uint64(1) + np.uint64((point & LOW) >= table[slot, 0])]
+    chance = (np.uint64(sweep + slot) * GOLDEN) >> HALF
+    return table[slot, 1 + (chance >= table[slot, 0])]  # an `if` would be mispredicted
