@@ -133,7 +133,7 @@ def test_a_forced_training_that_is_stopped_leaves_the_finished_one(calm, study, 
         assert trained(done) == ["c/m"]
         shutil.rmtree(folder / "results/models")
         workflow(folder, study, "models", *ONE_CORE)
-        assert "epoch" not in training_log(folder)
+        assert "trained c/m" not in training_log(folder)
         assert (folder / "results/models/c/m/vectors.npy").read_bytes() == before
 
 

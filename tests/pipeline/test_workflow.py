@@ -110,7 +110,7 @@ def test_a_forced_training_is_done_again_and_reaches_the_tables(folder):
     before = stored_trainings(folder)
     done = workflow(folder, sharing, "scores", "--forcerun", "train_model")
     assert "c/m" in trained(done) and stored_trainings(folder) != before
-    assert sum("epoch" in log.read_text() for log in folder.glob("results/logs/train/c/*")) == 1
+    assert sum("trained c/" in log.read_text() for log in folder.glob("results/logs/train/c/*")) == 1
     (training,) = folder.glob("results/store/trainings/[!.]*")
     assert load(folder / "results/models/c/m").card["train_seconds"] == load(training).card["train_seconds"]
     assert "work out the scores and tables" in steps(done)

@@ -16,6 +16,7 @@ from finvec.demo import DEMO_PAIRS
 from finvec.errors import FinvecError
 from finvec.io.addresses import file_name
 from finvec.io.files import digest
+from finvec.io.sources import reason_to_skip
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.demo import GenerateDemo
 from finvec.pipeline.steps.download import Address, Download
@@ -89,9 +90,8 @@ class Plan:
     def _own_files(self, patterns: list[str], without: list[str]) -> Fields:
         """A folder or glob must not take in the study's config, nor the files in `without`."""
         paths = [os.path.join(os.curdir, path) if path.startswith("-") else path for path in patterns]  # or options
-        are_files = all(os.path.isfile(os.path.expanduser(path)) for path in paths)
-        others = [*map(os.path.relpath, self.config.files), *without]
-        return {"path": paths, "without": [] if are_files else others, "downloads": self._downloads}
+        configs = [os.path.relpath(file) for file in self.config.files if not reason_to_skip(file.name)]
+        return {"path": paths, "without": [*configs, *without], "downloads": self._downloads}
 
     def _files_of_corpus(self, corpus: GridCorpus) -> Fields:
         if corpus.wikipedia:

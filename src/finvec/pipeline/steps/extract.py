@@ -2,30 +2,14 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel
-
 from finvec.config.schema.reading import Reading
 from finvec.corpus.tokenized import Origin
-from finvec.io.files import read_record, write_record
-from finvec.io.sources import Found, Skipped
+from finvec.io.files import write_record
+from finvec.io.sources import Found
 from finvec.io.streams import Source
 from finvec.pipeline.code_hashes import cleaning_data, code_hash
-from finvec.pipeline.steps.files import Files, ReadsFiles, read_downloaded
+from finvec.pipeline.steps.files import SOURCE, Files, ReadsFiles, SourceNames, read_downloaded
 from finvec.pipeline.store.cache import Store, key_of
-
-SOURCE = "source.json"
-
-
-class SourceNames(BaseModel):
-    """What the files of some articles are called today. No name is part of what is stored."""
-
-    origin: Origin
-    skipped: list[Skipped]
-    """The files that a folder or glob passed over."""
-
-
-def read_source_names(articles: Path) -> SourceNames:
-    return read_record(articles.with_name(SOURCE), SourceNames)
 
 
 class ExtractArticles(ReadsFiles):

@@ -7,12 +7,15 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
 
+from finvec.corpus.tokenized import Origin
 from finvec.errors import FinvecError
 from finvec.io.filenames import CARD
 from finvec.io.files import read_record
 from finvec.io.sources import Skipped, find_files
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.store.layout import Layout
+
+SOURCE = "source.json"
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,18 @@ def read_downloaded(path: Path | None) -> Downloaded | None:
         return read_record(path, Downloaded) if path else None
     except FinvecError:
         return None
+
+
+class SourceNames(BaseModel):
+    """What the files of some articles are called today. No name is part of what is stored."""
+
+    origin: Origin
+    skipped: list[Skipped]
+    """The files that a folder or glob passed over."""
+
+
+def read_source_names(articles: Path) -> SourceNames:
+    return read_record(articles.with_name(SOURCE), SourceNames)
 
 
 def vectors_path(text: str) -> Path:

@@ -9,7 +9,7 @@ from finvec.errors import FinvecError
 from finvec.io.files import write_record
 from finvec.pipeline.code_hashes import code_hash, lemma_data
 from finvec.pipeline.steps.base import Step
-from finvec.pipeline.steps.extract import read_source_names
+from finvec.pipeline.steps.files import read_source_names
 from finvec.pipeline.store.cache import Store, key_of
 from finvec.pipeline.store.folders import RecordedFolder
 

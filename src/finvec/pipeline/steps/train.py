@@ -16,6 +16,7 @@ from finvec.pipeline.steps.files import vector_files
 from finvec.pipeline.store.cache import Store, key_of
 from finvec.pipeline.store.folders import RecordedFolder
 from finvec.pipeline.store.trainings import SHELF, StoredTrainings, text_checksums, training_key
+from finvec.progress import log
 
 
 class TrainModel(Step):
@@ -118,7 +119,9 @@ class TrainModel(Step):
             raise FinvecError(f"{self.init or self.corpus} changed during the run. Run it again.")
         label = self.label + (f", part {part + 1} of {len(self.trainings)}" if len(self.trainings) > 1 else "")
         task = Task(corpus, self.trainings[part], threads, store.checkpoints(SHELF, key), label, init)
-        model_folder.save(train_model(task), draft)
+        vectors = train_model(task)
+        log.info("trained %s in %.0f s", label, vectors.about.train_seconds)
+        model_folder.save(vectors, draft)
 
     def write(self, folder: Path, store: Store, threads: int) -> None:
         stored = self.stored(store, threads)
