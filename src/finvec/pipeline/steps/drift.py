@@ -14,7 +14,7 @@ from finvec.errors import FinvecError
 from finvec.io.files import read_record, write_record
 from finvec.pipeline.code_hashes import code_hash
 from finvec.pipeline.steps.base import Step
-from finvec.pipeline.steps.extract import read_source_names
+from finvec.pipeline.steps.files import read_source_names
 from finvec.pipeline.steps.tokenize import TokenizeCorpus
 from finvec.pipeline.steps.train import TrainModel
 from finvec.pipeline.store.cache import Store, key_of

@@ -5,11 +5,18 @@ from pathlib import Path
 
 from finvec.io.files import write_text
 from finvec.pipeline.steps.base import Step
-from finvec.pipeline.steps.tables import withdraw_report
 from finvec.pipeline.store.cache import Store
+from finvec.pipeline.store.layout import REPORT
 
 GALLERY = Path("work", "gallery")
 """`snakemake --report` takes figures from a folder that is all Snakemake's, and which it may empty."""
+
+
+def withdraw_report(tables: Step) -> None:
+    """New tables never stand beside the figures and report of other settings."""
+    earlier = tables.output.record()
+    if earlier is None or earlier.key != tables.fingerprint():
+        tables.layout.folder_of(tables.output.path / REPORT).clear()
 
 
 class ShowTables(Step):

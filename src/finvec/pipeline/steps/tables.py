@@ -7,11 +7,12 @@ from finvec import __version__
 from finvec.config.sharing import shared_text, with_dump_dates
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.io.files import read_record, write_record, write_text
-from finvec.pipeline.steps.base import Step, largest_file_bytes
+from finvec.pipeline.steps.base import largest_file_bytes
 from finvec.pipeline.steps.rank import load_ranks, load_test
+from finvec.pipeline.steps.show import withdraw_report
 from finvec.pipeline.steps.study import StudyStep
 from finvec.pipeline.store.cache import Store
-from finvec.pipeline.store.layout import CONFIG, REPORT, TABLE1
+from finvec.pipeline.store.layout import CONFIG, TABLE1
 
 if TYPE_CHECKING:
     from finvec.report.results import Results
@@ -85,10 +86,3 @@ class WriteTables(ReadsResults):
         dates = {corpus.entry: results.corpora[corpus.name].sources[0].date for corpus in dumps}
         write_text(folder / CONFIG, shared_text(with_dump_dates(self.study, dates)))
         withdraw_report(self)
-
-
-def withdraw_report(tables: Step) -> None:
-    """New tables never stand beside the figures and report of other settings."""
-    earlier = tables.output.record()
-    if earlier is None or earlier.key != tables.fingerprint():
-        tables.layout.folder_of(tables.output.path / REPORT).clear()
