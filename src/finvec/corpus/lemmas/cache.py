@@ -27,7 +27,7 @@ class PrefixTable:
 
     @classmethod
     def of(cls, mapping: Mapping[str, str]) -> "PrefixTable":
-        keys = Trie(mapping, num_tries=1, cache_size=HUGE_CACHE)  # the quickest kind to build and to search
+        keys = Trie(mapping, num_tries=1, cache_size=HUGE_CACHE)  # larger, but quicker to build and to search
         numbers = {line: number for number, line in enumerate(dict.fromkeys(mapping.values()))}
         line_numbers = array("i", [0]) * len(keys)
         for key, line in mapping.items():

@@ -12,6 +12,7 @@ _LEMMA_HEADINGS = {"lemma", "base form", "perusmuoto"}
 
 
 def _column(row: Row, headings: set[str]) -> int | None:
+    """The place of the row's first cell that is one of `headings`."""
     return next((at for at, cell in enumerate(row.cells) if cell.lower() in headings), None)
 
 
@@ -27,6 +28,7 @@ def _pairs(rows: list[Row]) -> list[tuple[Row, list[str]]]:
 
 
 def read_overrides(path: Path, options: TokenOptions) -> dict[str, str]:
+    """The lemma for each word, or each lemma in brackets, of a table. Each must suit the corpus's `options`."""
     overrides: dict[str, str] = {}
     for row, cells in _pairs(read_rows(path)):
         if len(cells) != 2 or not all(cells):

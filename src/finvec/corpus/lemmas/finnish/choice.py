@@ -8,12 +8,12 @@ A compound's prior grows with the square root of its last part's count. Each wor
 by their scores, which gives the lemmas' counts for the next round. So vuoteen goes to vuosi where the text has vuonna
 and vuoden, and to vuode where it has vuoteessa.
 
-A real lemma is often written as it is. One that the dictionary lacks loses credibility if its forms are common and it
-is not, so Biden is no genitive of Bide, and Leijonia no form of a name Leijon:
+A real lemma is often written as it is. So one that the dictionary lacks can only account for so many words:
 
-    credibility = min(1, FORMS_PER_LEMMA * (count of the lemma as written + trust) / count of its possible forms)
+    credible count = FORMS_PER_LEMMA * (count of the lemma as written + trust)
 
-The prior is multiplied by the square of that, and the count of the other forms by its square root.
+If the word is commoner than that, the prior falls with the fourth power of the excess: Biden is no genitive of Bide.
+If all the lemma's possible forms together are, their weight falls with its square root: Leijonia is no form of Leijon.
 """
 
 import gc
@@ -36,7 +36,9 @@ ROUNDS = 4
 BATCH = 4000
 BARE_NAME = 10
 """A name that keeps one form, as Jean may, is likelier a nominative each time that it is seen, up to this many."""
-FORMS_PER_LEMMA = 2
+STRAY_COUNT = 0.1
+"""So much of a lemma's count is ignored, since a wrong lemma too gets a sliver of each of its possible forms."""
+FORMS_PER_LEMMA = 7
 """A lemma is fully credible if it is written as it is once in so many of its occurrences."""
 
 
@@ -124,9 +126,9 @@ class _Batch:
 
     def first_score(self, written: np.ndarray, possible_forms: np.ndarray) -> None:
         """Score by the priors, given how often each lemma is written and how often its possible forms are."""
-        sightings = written[self.lemmas] + self.trust
-        credibility = np.minimum(1, FORMS_PER_LEMMA * sightings / np.maximum(possible_forms[self.lemmas], 1))
-        self.priors *= credibility**2
+        credible_count = FORMS_PER_LEMMA * (written[self.lemmas] + self.trust)
+        self.priors *= np.minimum(1, credible_count / self.repeated(self.counts).clip(min=1)) ** 4
+        credibility = np.minimum(1, credible_count / possible_forms[self.lemmas].clip(min=1))
         self.weight_of_others = np.sqrt(credibility).astype(np.float32)
         self.scores = self.priors * self.shares
 
@@ -139,7 +141,7 @@ class _Batch:
         return self.scores * self.repeated(self.counts / np.add.reduceat(self.scores, self.starts))
 
     def rescore(self, sense_counts: np.ndarray) -> None:
-        others = np.maximum(sense_counts[self.senses(self.lemmas)] - self.divided_counts(), 0)
+        others = np.maximum(sense_counts[self.senses(self.lemmas)] - self.divided_counts() - STRAY_COUNT, 0)
         priors = self.priors * np.sqrt(1 + sense_counts[self.senses(self.heads)])
         self.scores = (priors + others * self.weight_of_others) * self.shares
 

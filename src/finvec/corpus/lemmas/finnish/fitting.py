@@ -1,9 +1,9 @@
 """Which paradigm each lemma of simplemma's dictionary follows, going by the forms that the dictionary has for it."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from simplemma.strategies.dictionaries.dictionary_factory import _load_dictionary_from_disk
@@ -57,14 +57,31 @@ def fit_dictionary() -> tuple[list[Inflected], set[str]]:
     return _without_forms_of_others(inflected), uninflected
 
 
+@dataclass(frozen=True, eq=False)
+class _Candidates:
+    """The paradigms that a lemma could follow. A form is given as the letters that replace the lemma's tail."""
+
+    forms: dict[Paradigm, list[bytes]]
+    """The forms that would show each paradigm."""
+
+    @cached_property
+    def first_forms(self) -> list[bytes]:
+        return sorted({forms[0] for forms in self.forms.values()})
+
+    @cached_property
+    def all_forms(self) -> list[bytes]:
+        return sorted(set().union(*self.forms.values()))
+
+
 def _fitted(lemma: str, dictionary: dict[bytes, bytes]) -> list[Inflected]:
     """Look up the forms that the lemma could have. Many lemmas give the same evidence, which is weighed once."""
-    tail, is_back = _longest_tail(lemma[-LONGEST_TAIL:]), grammar.takes_back_vowels(lemma)
+    tail = _longest_tail(lemma[-LONGEST_TAIL:])
     start, spelling = lemma.removesuffix(tail).encode(), lemma.encode()
+    candidates = _candidates(tail, grammar.takes_back_vowels(lemma))
+    candidates = _shortlist(candidates, tuple(end for end in candidates.first_forms if start + end in dictionary))
     verdicts = {spelling: OWN, spelling + b".": OWN, None: MISSING}
-    owners = map(dictionary.get, map(start.__add__, _form_ends(tail, is_back)))
-    evidence = map(verdicts.get, owners, itertools.repeat(ANOTHER))
-    paradigms = _best_paradigms(tail, is_back, "".join(evidence))
+    evidence = [verdicts.get(dictionary.get(start + end), ANOTHER) for end in candidates.all_forms]
+    paradigms = _best_paradigms(candidates, "".join(evidence))
     return [Inflected(lemma.removesuffix(paradigm.tail), paradigm) for paradigm in paradigms]
 
 
@@ -75,18 +92,19 @@ def _longest_tail(letters: str) -> str:
 
 
 @cache
-def _candidates(tail: str, is_back: bool) -> dict[Paradigm, list[bytes]]:
-    """The paradigms that a lemma with this tail could follow, each with the ends of the forms that would show it."""
-    return {
-        paradigm: [(tail[:at] + end).encode() for end in _telling_forms(paradigm, is_back)]
-        for at in range(len(tail))
-        for paradigm in _paradigms_by_tail().get(tail[at:], ())
-    }
+def _candidates(tail: str, is_back: bool) -> _Candidates:
+    forms = {}
+    for at in range(len(tail)):
+        for paradigm in _paradigms_by_tail().get(tail[at:], ()):
+            forms[paradigm] = [(tail[:at] + end).encode() for end in _telling_forms(paradigm, is_back)]
+    return _Candidates(forms)
 
 
 @cache
-def _form_ends(tail: str, is_back: bool) -> list[bytes]:
-    return sorted({end for ends in _candidates(tail, is_back).values() for end in ends})
+def _shortlist(candidates: _Candidates, found: tuple[bytes, ...]) -> _Candidates:
+    """The candidates whose first form was found, if any was. That spares looking up the forms of the rest."""
+    likely = {paradigm: forms for paradigm, forms in candidates.forms.items() if forms[0] in found}
+    return _Candidates(likely) if likely else candidates
 
 
 def _telling_forms(paradigm: Paradigm, is_back: bool) -> list[str]:
@@ -118,19 +136,19 @@ class _Fit(NamedTuple):
     """How many of the paradigm's forms the dictionary lacks."""
 
 
-def _fits(tail: str, is_back: bool, evidence: str) -> Iterator[_Fit]:
-    """How well each candidate agrees with `evidence`, which has a verdict for each of `_form_ends`."""
-    verdicts = dict(zip(_form_ends(tail, is_back), evidence, strict=True))
-    for paradigm, ends in _candidates(tail, is_back).items():
+def _fits(candidates: _Candidates, evidence: str) -> Iterator[_Fit]:
+    """How well each candidate agrees with `evidence`, which has a verdict for each of their forms."""
+    verdicts = dict(zip(candidates.all_forms, evidence, strict=True))
+    for paradigm, ends in candidates.forms.items():
         explained = {end for end in ends if verdicts[end] == OWN}
         if len(explained) >= FEWEST_FORMS:
             yield _Fit(paradigm, explained, sum(verdicts[end] == MISSING for end in ends))
 
 
 @cache
-def _best_paradigms(tail: str, is_back: bool, evidence: str) -> list[Paradigm]:
+def _best_paradigms(candidates: _Candidates, evidence: str) -> list[Paradigm]:
     """A lemma's best paradigm, and any other that the dictionary bears out: kuusi has both kuusen and kuuden."""
-    ranked = sorted(_fits(tail, is_back, evidence), key=lambda fit: fit.missing - len(fit.explained))
+    ranked = sorted(_fits(candidates, evidence), key=lambda fit: fit.missing - len(fit.explained))
     if not ranked:
         return []
     best, *others = ranked
@@ -148,7 +166,7 @@ def _best_paradigms(tail: str, is_back: bool, evidence: str) -> list[Paradigm]:
 def _in_class(lemma: str, name: str) -> Inflected:
     """The lemma with the first paradigm of the class `name` that ends as it does and has its vowel harmony."""
     is_back = grammar.takes_back_vowels(lemma)
-    for paradigm in _candidates(_longest_tail(lemma), is_back):
+    for paradigm in _candidates(_longest_tail(lemma), is_back).forms:
         letters = "".join(stem.tail for stem in paradigm.stems)
         if paradigm.name == name and grammar.takes_back_vowels(letters) == is_back:
             return Inflected(lemma.removesuffix(paradigm.tail), paradigm)

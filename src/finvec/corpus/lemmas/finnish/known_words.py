@@ -9,7 +9,7 @@ from finvec.corpus.lemmas.finnish.analysis import BUILT, CACHED, KNOWN, Analysis
 from finvec.corpus.lemmas.finnish.grammar import MODIFIER, WHOLE
 from finvec.corpus.lemmas.finnish.lexicon import SHORTEST_PART
 
-COMPOUND, COMPOUND_NAME = 3e-4, 0.01
+COMPOUND, COMPOUND_NAME = 3e-4, 3e-3
 """The prior of a compound, beside that of its last part alone. Finnish names are often compounds, as Pyhäsalmi is."""
 VERB_HEAD, NAME_HEAD = 0.05, 0.01
 """A verb, and a name of the dictionary, end a compound this much less often than a noun."""
