@@ -1,97 +1,130 @@
-"""The engine `fast` at the thesis's settings, in turn with an earlier finvec and with gensim and fastText."""
+"""The engine `fast` at the thesis's settings, in turn with an earlier finvec and with gensim and fastText.
+
+Each training is a process of its own, which runs this file's command `one` with the Python of the finvec in question.
+"""
 
 import json
-import shutil
+import os
+import resource
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-import psutil
+import numpy as np
 import typer
-import yaml
-from overlay import STAND_IN, TESTS
-from timing import measure
 
 import finvec
 
-THESIS = {"window": 6, "negative": 6, "min_count": 2}
 LIBRARIES = {"word2vec": "gensim", "fasttext": "fasttext"}
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma"}
+TOPS = (10, 100)
+LEAST_QUERY_COUNT = 5
+QUERIES_AT_A_TIME, COMMONEST = 512, 4000
+WARM_UP_WORDS = 20_000
+app = typer.Typer()
 
 
-class Trainer(NamedTuple):
+class Contender(NamedTuple):
     name: str
     python: Path
     engine: str
+    environment: dict[str, str]
 
 
-class TrainingMemory:
-    """The peak of the job that trains, in MB."""
-
-    peak = 0
-
-    def __call__(self, run: psutil.Process) -> None:
-        for job in run.children(recursive=True):
-            if "logs/train/" in " ".join(job.cmdline()):
-                self.peak = max(self.peak, job.memory_info().rss >> 20)
-
-
-def quality(model: Path, data: Path) -> Iterator[str]:
-    synonyms = finvec.evaluate(model, data / TESTS["wiktionary"], protocols=["attested"])
-    for row in synonyms.query("protocol == 'attested' and metric == 'accuracy'").itertuples():
-        yield f"{row.section} {row.score:.1f}"
-    similarity = finvec.evaluate(model, data / TESTS["multisimlex"])
-    yield f"Multi-SimLex {similarity['score'].iloc[0]:.3f}"
+def read_synonyms(wordnet: Path) -> dict[str, set[str]]:
+    """The words that share a synset with each word, in a `.tab` file of the Open Multilingual Wordnet."""
+    synsets: dict[str, set[str]] = defaultdict(set)
+    synonyms: dict[str, set[str]] = defaultdict(set)
+    for line in wordnet.read_text(encoding="utf-8").splitlines():
+        cells = line.split("\t")
+        if len(cells) > 2 and cells[1].endswith("lemma") and cells[2].isalpha():
+            synsets[cells[0]].add(cells[2].lower())
+    for words in synsets.values():
+        for word in words:
+            synonyms[word] |= words - {word}
+    return synonyms
 
 
-def train(python: Path, corpus: dict[str, object], model: dict[str, object], folder: Path, data: Path) -> str:
-    """Train through the workflow, score the model, and delete it. The training text is made first, untimed."""
+def count_hits(model: Any, synonyms: dict[str, set[str]]) -> tuple[list[int], int]:
+    """How many ordered pairs have their second word in each top of the first's neighbours; and the number of pairs."""
+    rows = {word: row for row, word in enumerate(model.words)}
+    known = rows.keys() & synonyms
+    targets = {rows[word]: [rows[other] for other in synonyms[word] & known] for word in known}
+    queries = [row for row, others in targets.items() if others and model.counts[row] >= LEAST_QUERY_COUNT]
+    units = model.matrix / np.linalg.norm(model.matrix, axis=1, keepdims=True)
+    hits = [0] * len(TOPS)
+    for start in range(0, len(queries), QUERIES_AT_A_TIME):
+        block = queries[start : start + QUERIES_AT_A_TIME]
+        for query, cosines in zip(block, units[block] @ units.T):
+            cosines[query] = -1
+            floor = np.sort(cosines[:COMMONEST])[-max(TOPS)]  # no word below it can be in a top
+            nearest = np.sort(cosines[cosines >= floor])
+            for at, top in enumerate(TOPS):
+                hits[at] += int(np.count_nonzero(cosines[targets[query]] >= nearest[-top]))
+    return hits, sum(len(targets[query]) for query in queries)
+
+
+@app.command()
+def one(text: Path, settings: str, wordnet: Path | None = None) -> None:
+    """Train one model, whose SETTINGS are JSON, and print its time, memory and hits."""
+    model = finvec.train(text, recipe="thesis", **json.loads(settings))
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    line = f"{model.card['train_seconds']:6.1f} s {megabytes:5} MB"
+    if wordnet:
+        hits, pairs = count_hits(model, read_synonyms(wordnet))
+        line += "".join(f"  top {top}: {count:5}" for top, count in zip(TOPS, hits)) + f"  of {pairs} pairs"
+    print(line)
+
+
+def sample(files: list[Path], words: int, folder: Path) -> Path:
+    """The training text of a sample, so that every contender gets the same tokens."""
     folder.mkdir(parents=True, exist_ok=True)
-    study = {"corpora": [corpus], "models": [model], "tests": [], "references": []}
-    (folder / "config.yaml").write_text(yaml.safe_dump(study), encoding="utf-8")
-    measure(python, "-m", "finvec", "run", "corpora", cwd=folder, stderr=subprocess.DEVNULL)
-    memory = TrainingMemory()
-    run = measure(
-        python, "-m", "finvec", "run", "models", every=0.3, watch=memory, cwd=folder, stderr=subprocess.DEVNULL
-    )
-    if not memory.peak:
-        raise SystemExit(f"{folder}: no training was seen. Use a new folder, and a text that takes a second or more.")
-    trained = folder / "results/models/text/m"
-    seconds = json.loads((trained / "model.json").read_bytes())["train_seconds"]
-    scores = "  ".join(quality(trained, data))
-    for made in ("models", "training", "store/trainings"):  # the second is where commit 677ad6b has them
-        shutil.rmtree(folder / "results" / made, ignore_errors=True)
-    return f"training {seconds:6.1f} s  whole run {run.seconds:6.1f} s  {memory.peak:5} MB  {scores}"
+    corpus = {"name": "text", "path": [str(file.resolve()) for file in files], "max_words": words}
+    (folder / "study.yaml").write_text(json.dumps({"corpora": [corpus]}), encoding="utf-8")
+    command = [sys.executable, "-m", "finvec", "run", "corpora", "--configfile", "study.yaml"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder / "results/corpora/text/tokens.txt"
 
 
-def main(
-    data: Path,
-    scratch: Path,
+def run(contender: Contender, text: Path, settings: dict[str, Any], wordnet: Path | None = None) -> str:
+    command = [contender.python, __file__, "one", text, json.dumps(settings | {"engine": contender.engine})]
+    command += ["--wordnet", wordnet] if wordnet else []
+    environment = os.environ | contender.environment
+    done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return done.stdout.strip("\n")
+
+
+@app.command()
+def compare(
+    files: list[Path],
+    scratch: Annotated[Path, typer.Option()],
+    words: int = 2_000_000,
+    wordnet: Annotated[Path | None, typer.Option(help="Synonyms to find, such as FinnWordNet's.")] = None,
     earlier: Annotated[Path | None, typer.Option(help="The Python of an environment with another finvec.")] = None,
+    avx2: Annotated[bool, typer.Option(help="Also time the kernels compiled for AVX2 alone.")] = False,
     peers: bool = False,
-    seeds: str = "1,2,3",
     dims: str = "75,300",
-    statutes: Annotated[int, typer.Option(help="Train on so many words of the statutes, not the stand-in.")] = 0,
 ) -> None:
-    """Compile both kernels first, with any small training."""
-    texts = [str(data.resolve() / "text" / f"{name}.txt.xz") for name in (["statutes"] if statutes else STAND_IN)]
-    corpus: dict[str, object] = {"name": "text", "path": texts, "max_words": statutes or None}
-    for seed in map(int, seeds.split(",")):
-        for method, library in LIBRARIES.items():
-            trainers = [Trainer("fast", Path(sys.executable), "fast")]
-            if earlier:
-                trainers.append(Trainer("earlier", earlier, "fast"))
-            if peers:
-                trainers.append(Trainer(library, Path(sys.executable), library))
-            for size in map(int, dims.split(",")):
-                for name, python, engine in trainers:
-                    model: dict[str, object] = {"name": "m", "method": method, "engine": engine, "dim": size, **THESIS}
-                    if engine != "fasttext":  # which takes no seed
-                        model["seed"] = seed
-                    result = train(python, corpus, model, scratch / name, data)
-                    print(f"{method:8} D{size:<3} seed {seed}  {name:8}  {result}", flush=True)
+    """Train the four models on a sample of the text FILES."""
+    text, small = sample(files, words, scratch / "text"), scratch / "small.txt"
+    small.write_text(" ".join(text.read_text(encoding="utf-8").split(" ", WARM_UP_WORDS)[:-1]), encoding="utf-8")
+    pythons = {"fast": Path(sys.executable)} | ({"earlier": earlier} if earlier else {})
+    kernels = [Contender(name, python, "fast", {}) for name, python in pythons.items()]
+    if avx2:
+        kernels += [Contender(f"{name}, AVX2", python, "fast", AVX2) for name, python in pythons.items()]
+    for method, library in LIBRARIES.items():
+        for contender in kernels:
+            run(contender, small, {"method": method})  # to compile
+        contenders = kernels + ([Contender(library, Path(sys.executable), library, {})] if peers else [])
+        for dim in map(int, dims.split(",")):
+            for contender in contenders:
+                result = run(contender, text, {"method": method, "dim": dim}, wordnet)
+                print(f"{method:8} D{dim:<3} {contender.name:13} {result}", flush=True)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

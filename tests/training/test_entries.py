@@ -1,11 +1,16 @@
 """The entries of the training methods, and what the config and the report make of them."""
 
 import json
+import os
+import re
+import shutil
 import sys
 
 import pytest
-from conftest import call
+import yaml
+from conftest import ROOT, call, workflow
 
+import finvec
 from finvec.config.schema.models import Model
 from finvec.config.schema.training import Training
 from finvec.config.trainers import TRAINERS
@@ -54,3 +59,26 @@ def test_a_recipe_gives_what_the_entry_leaves_out_and_its_trainer_takes(entry, e
 def test_memory_for_a_word_count_alone_is_no_less_than_for_the_text(corpus):
     corpus, settings = TokenizedCorpus(corpus), Model(name="m", method="fasttext", dim=300).training()
     assert memory_mb(corpus, settings) <= memory_mb(corpus.stats.words.kept, settings) < memory_mb(10**8, settings)
+
+
+def test_a_method_that_is_added_as_the_docs_say_reaches_the_report(demo_wiki, tmp_path):
+    guide = (ROOT / "docs/trainers.md").read_text(encoding="utf-8").partition("## Adding a method")[2]
+    module, entry, config = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
+    module_path, entries_path = re.findall(r"`(src/.*?)`", guide)
+    copy, study = tmp_path / "copy", tmp_path / "study"
+    for folder in ("src", "configs", "profiles", "scripts", "workflow"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("*.nb?"))
+    for file in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / file, copy)
+    (copy / module_path).write_text(module, encoding="utf-8")
+    entries = (copy / entries_path).read_text(encoding="utf-8")
+    (copy / entries_path).write_text(entries.replace("TRAINERS = [\n", entry.removesuffix("]\n")), encoding="utf-8")
+
+    study.mkdir()
+    config = yaml.safe_load(config) | {"corpora": [{"name": "c", "path": str(demo_wiki)}], "tests": ["demo"]}
+    workflow(study, config, env=os.environ | {"PYTHONPATH": str(copy / "src")})
+    report = (study / "results/report.html").read_text(encoding="utf-8")
+    for words in ("a random indexing model (Sahlgren, 2005)", "Sahlgren, M. (2005)", "density of index vectors"):
+        assert words in report
+    # The model also opens where its method is not installed.
+    assert finvec.load(study / "results/models/c/ri-nonzero0.3").card["settings"]["method"] == "ri"
