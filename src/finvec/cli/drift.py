@@ -107,14 +107,21 @@ def _print_findings(account: DriftAccount, top: int) -> None:
         print_table(rows)
     for timeline in findings.timelines:
         if timeline.followed:
-            print(f"\n{timeline.word}")
-            print_table([["  period", "count", "per million", "distance", "neighbours"], *_rows(account, timeline)])
+            print()
+            print_table([[timeline.word, "count", "per million", "distance", "neighbours"], *_rows(account, timeline)])
+            verdicts = [
+                f"{kind_title(account, kind, comparison)} ({account.say('pair', comparison)})."
+                for comparison in findings.comparisons
+                for kind in KINDS
+                if any(finding.word == timeline.word for finding in comparison.ranked(kind))
+            ]
+            print(" ".join(verdicts) or "No change could be shown.")
 
 
 def _rows(account: DriftAccount, timeline: Timeline) -> Iterator[list[object]]:
     for period, point in zip(account.findings.periods, timeline.points):
         rate = round(period.per_million(point.use.count))
-        yield [f"  {period.name}", point.use.count, rate, point.distance, " ".join(point.use.neighbours[:NEIGHBOURS])]
+        yield [period.name, point.use.count, rate, point.distance, " ".join(point.use.neighbours[:NEIGHBOURS])]
 
 
 def _open_model(path: Path, encoding: str | None) -> Vectors | None:

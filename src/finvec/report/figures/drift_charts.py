@@ -32,6 +32,7 @@ MOST_NAMED, MOST_NAMED_FOLLOWED = 8, 6
 LONGEST_IN_FILE_NAME = 40
 SHADE_QUANTILES = (0.25, 0.5, 0.75, 0.9)
 """Where the shades of the periods' figure change, so that one odd period does not make all the others look alike."""
+EVEN_VALUES = 10
 AXIS_WIDTH = 6
 """In ems: what a y axis and its label take of a figure's width."""
 GREY, DARK_GREY = "#aaaaaa", "#555555"
@@ -166,7 +167,8 @@ def period_distances(table: pd.DataFrame, texts: Texts, is_ordered: bool) -> Fig
     side = (rcParams["figure.figsize"][0] - AXIS_WIDTH * em()) * BASE_FONT_SIZE / rcParams["font.size"]
     figure, (panel,) = panels(1, min(side, HEIGHT * HEADROOM) if is_ordered else height, texts)
 
-    between = distances[np.triu_indices(len(names), 1)]
+    # Evenly spaced values among the real ones keep the shades apart where there are only a few periods.
+    between = np.append(distances[np.triu_indices(len(names), 1)], np.linspace(0, distances.max(), EVEN_VALUES))
     levels = np.unique(np.round([0, *np.quantile(between, SHADE_QUANTILES), between.max() + 0.01], 2))
     colours = colormaps["Blues"](np.linspace(0.03, 0.95, len(levels) - 1))
     shades = colours[np.digitize(distances, levels[1:-1])]
