@@ -21,7 +21,7 @@ from finvec.corpus.readers.where import WhereFilter
 from finvec.corpus.readers.wikiextractor import read_wikiextractor
 from finvec.errors import EmptyCorpusError, FinvecError
 from finvec.io.archives import Archive, open_archive
-from finvec.io.files import atomic
+from finvec.io.drafts import atomic
 from finvec.io.notes import Note
 from finvec.io.sources import Skipped
 from finvec.io.streams import Source

@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 from typing import TypedDict
 
-from finvec.io.files import atomic
+from finvec.io.drafts import atomic
 
 ARTICLES = 700
 CUES = 3

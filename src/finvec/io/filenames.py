@@ -3,3 +3,5 @@
 CARD = "model.json"
 WORDS = "words.txt"
 """Corpus folders have one too."""
+TEST_WORDS = "words.json"
+"""Beside a test's `test.json`: every word that the test asks about."""

@@ -23,7 +23,8 @@ from finvec.corpus.tokens.tokenizer import Tokenizer, sentences
 from finvec.corpus.vocabulary import write_forms, write_vocabulary
 from finvec.errors import FinvecError
 from finvec.io.arrays import save_array
-from finvec.io.files import atomic, checksum, write_record
+from finvec.io.drafts import atomic
+from finvec.io.files import checksum, write_record
 from finvec.parallel import ordered_map
 from finvec.progress import progress
 

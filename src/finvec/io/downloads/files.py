@@ -11,7 +11,8 @@ from filelock import FileLock
 from finvec.errors import FinvecError
 from finvec.io.addresses import public
 from finvec.io.downloads.partial import PartialFile
-from finvec.io.files import atomic, checksum, digest, reading, write_text
+from finvec.io.drafts import atomic
+from finvec.io.files import checksum, digest, reading, write_text
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _WEB_PAGE = re.compile(

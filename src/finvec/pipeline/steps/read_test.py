@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from finvec.config.known import KNOWN_TESTS
+from finvec.io.filenames import TEST_WORDS
 from finvec.io.files import write_json
 from finvec.io.sources import Found
 from finvec.pipeline.steps.files import ReadsFiles
@@ -46,4 +47,5 @@ class ReadTest(ReadsFiles):
             from finvec.report.tables.selection import check_selection
 
             check_selection(self.select, [test])
+        write_json(folder / TEST_WORDS, [word for item in test.items for word in item.words + item.targets])
         write_json(folder / self.out.name, with_baselines(test).to_json())

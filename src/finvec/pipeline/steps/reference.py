@@ -11,13 +11,12 @@ from pydantic import BaseModel
 
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.errors import FinvecError, describe
-from finvec.io.filenames import CARD
+from finvec.io.filenames import CARD, TEST_WORDS
 from finvec.io.files import read_json, write_json
 from finvec.parallel import end_with_parent
 from finvec.pipeline.code_hashes import lemma_data
 from finvec.pipeline.steps.files import Files, ReadsFiles, read_downloaded, vector_files, vectors_path, without_folders
 from finvec.pipeline.steps.inflections import INFLECTIONS
-from finvec.pipeline.steps.rank import load_test
 from finvec.pipeline.store.cache import Store
 from finvec.progress import log
 
@@ -147,8 +146,8 @@ class ImportReference(ReadsFiles):
         from finvec.vectors.formats.pretrained import from_spacy, from_transformer, word_list
 
         assert self.corpus
-        items = [item for test in map(load_test, self.tests) for item in test.items]
-        asked = [word for item in items for word in item.words + item.targets] + pretrained.example_words
+        asked = [word for test in self.tests for word in read_json(test.with_name(TEST_WORDS))]
+        asked += pretrained.example_words
         words = word_list(TokenizedCorpus(self.corpus.parent), self.corpus.parent.name, pretrained.candidates, asked)
         model = str(pretrained.folder or pretrained.model)
         return from_spacy(model, words) if pretrained.library == "spacy" else from_transformer(model, words)

@@ -26,7 +26,7 @@ from matplotlib.ticker import ScalarFormatter
 
 from finvec.config.schema.figures import DEFAULT_FONT, Figures
 from finvec.io.csv_files import write_csv
-from finvec.io.files import atomic
+from finvec.io.drafts import atomic
 from finvec.report.figures.fonts import find_font
 from finvec.report.figures.labels import any_overlap, place_labels
 from finvec.report.figures.layout import DPI, Chart, em, text_width, wrap

@@ -14,19 +14,8 @@ from finvec.io.notes import translate
 NO_NUMBER = "–"
 
 
-def _merge(entries: dict[str, Any], more: dict[str, Any]) -> None:
-    for key, value in more.items():
-        if isinstance(value, dict) and key in entries:
-            _merge(entries[key], value)
-        else:
-            entries[key] = value
-
-
 def read_entries(language: str) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
-    for file in sorted(Path(__file__).parent.glob(f"{language}.*toml")):
-        _merge(entries, tomllib.loads(file.read_text(encoding="utf-8")))
-    return entries
+    return tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
 
 
 class Texts(Formatter):

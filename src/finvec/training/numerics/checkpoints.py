@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from finvec.errors import FinvecError
-from finvec.io.files import atomic
+from finvec.io.drafts import atomic
 
 INTERVAL_VARIABLE = "FINVEC_CHECKPOINT_SECONDS"
 INTERVAL_SECONDS = 120

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from finvec.io.files import atomic
+from finvec.io.drafts import atomic
 from finvec.parallel import map_ahead
 from finvec.training.numerics.compiled import allocating_kernel
 from finvec.training.task import Task
