@@ -15,7 +15,7 @@ from finvec.config.schema.models import Model
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.parallel import available_cores
 from finvec.training.run import train_model
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 
 SAMPLES_PER_SECOND = 200
 CORES = (2, 16, 128)
@@ -25,7 +25,7 @@ def train(corpus: Path, method: str, dim: int, folder: Path) -> None:
     """Leave the processor seconds of the main thread, and of all threads, in FOLDER/seconds."""
     settings = Model(name="m", method=method, dim=dim, window=6, negative=6, min_count=2).training()
     main_before, all_before = time.thread_time(), time.process_time()
-    train_model(Task(TokenizedCorpus(corpus), settings, available_cores(), folder))
+    train_model(TrainingTask(TokenizedCorpus(corpus), settings, available_cores(), folder))
     (folder / "seconds").write_text(f"{time.thread_time() - main_before} {time.process_time() - all_before}")
 
 

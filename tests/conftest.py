@@ -24,7 +24,7 @@ from finvec.corpus.tokens.tokenize import tokenize
 from finvec.demo.wiki import write_wiki
 from finvec.training.finish import finish_model
 from finvec.training.run import train_model
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors import model_folder
 from finvec.vectors.model import Vectors
 
@@ -86,7 +86,7 @@ def make_model(corpus, folder, threads=1, **settings):
     parts = []
     for at, training in enumerate(model.parts()):
         part = folder.with_name(f"{folder.name}.{at}")
-        model_folder.save(train_model(Task(corpus, training, threads, part / "scratch", "m")), part)
+        model_folder.save(train_model(TrainingTask(corpus, training, threads, part / "scratch", "m")), part)
         shutil.rmtree(part / "scratch")
         parts.append(Vectors.load(part))
     vectors = finish_model(parts, model.postprocessing(), corpus)

@@ -24,7 +24,7 @@ from finvec.training.numerics.cooccurrence import count_contexts
 from finvec.training.numerics.factorize import factorize
 from finvec.training.ppmi import to_ppmi
 from finvec.training.run import train_model
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 
 SUBWORDS = {"method": "fasttext", "buckets": 20_000, "sample": 1e-3}
 METHODS = [
@@ -114,7 +114,7 @@ def test_what_cannot_be_trained_is_an_error_and_no_model(corpus, tmp_path, setti
 
 def task_of(folder, text, **settings):
     (folder / "a.txt").write_text(text, encoding="utf-8")
-    return Task(
+    return TrainingTask(
         TokenizedCorpus(make_corpus(folder, [folder / "a.txt"])),
         Training(**{"method": "lsa", "dim": 2} | settings),
         1,
@@ -241,7 +241,7 @@ def test_a_joined_lemma_model_answers_inflected_and_unknown_words(demo_wiki, tmp
 
 def test_a_short_training_writes_no_checkpoint(corpus, tmp_path):
     settings = Model(name="m", method="word2vec", dim=8, epochs=2).training()
-    train_model(Task(TokenizedCorpus(corpus), settings, 1, tmp_path))
+    train_model(TrainingTask(TokenizedCorpus(corpus), settings, 1, tmp_path))
     assert not list(tmp_path.glob("epoch-*"))
 
 
@@ -325,7 +325,7 @@ def test_the_language_model_is_the_same_on_any_number_of_cores(corpus, tmp_path)
 
 def started_from(init, corpus, folder, **settings):
     settings = Model(name="m", **{"method": "word2vec", "dim": 24, "epochs": 1} | settings).training()
-    return train_model(Task(TokenizedCorpus(corpus), settings, 1, folder, "m", init))
+    return train_model(TrainingTask(TokenizedCorpus(corpus), settings, 1, folder, "m", init))
 
 
 @pytest.mark.parametrize("settings", [{}, SUBWORDS], ids=["word2vec", "fasttext"])

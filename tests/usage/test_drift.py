@@ -13,7 +13,7 @@ from usage.synthetic import TAKERS, TOPICS, documents, load_study, planted, run_
 import finvec
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.pipeline.here import plan_here, run_here
-from finvec.usage.drift.shuffles import Contexts, Tally, p_values
+from finvec.usage.drift.shuffles import Contexts, ShuffleTally, p_values
 
 
 def write_sides(folder, old, new):
@@ -89,7 +89,7 @@ def test_p_value_is_the_share_of_all_splits_that_are_as_extreme():
     means, weights = rng.standard_normal((11, 6)) + 3 * in_first[:, None], rng.uniform(1, 3, 11)
     statistics = [separation(means, weights, first) for first in itertools.combinations(range(11), 5)]
     exact = np.mean(np.array(statistics) >= statistics[0])
-    (p,) = p_values({0: Tally()}, lambda _: Contexts(means, weights, in_first))
+    (p,) = p_values({0: ShuffleTally()}, lambda _: Contexts(means, weights, in_first))
     assert exact < 0.01 and 0.4 * exact < p < 2.5 * exact
 
 
@@ -100,7 +100,7 @@ def test_a_side_that_is_only_smaller_and_noisier_is_rejected_at_the_stated_rate_
         means = np.random.default_rng(word).standard_normal((50, 30)) * np.where(in_first, 2, 1)[:, None]
         return Contexts(means + 2 * in_first[:, None] if word == 0 else means, np.ones(50), in_first)
 
-    p = p_values({word: Tally() for word in range(600)}, contexts_of)
+    p = p_values({word: ShuffleTally() for word in range(600)}, contexts_of)
     assert 0.02 < (p[1:] <= 0.05).mean() < 0.09
     assert np.flatnonzero(false_discovery_control(p) <= 0.01).tolist() == [0]
 

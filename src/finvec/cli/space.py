@@ -14,7 +14,7 @@ from finvec.io.printing import print_table
 
 if TYPE_CHECKING:
     from finvec.pipeline.store.layout import Layout
-    from finvec.pipeline.store.space import Work
+    from finvec.pipeline.store.space import StoredWork
 
 KILOBYTE, MEGABYTE, GIGABYTE = 10**3, 10**6, 10**9
 
@@ -25,7 +25,7 @@ def _size(size: int) -> str:
     return f"{size / MEGABYTE:.1f} MB" if size >= MEGABYTE else f"{size / KILOBYTE:.0f} kB"
 
 
-def _total(work: list[Work]) -> str:
+def _total(work: list[StoredWork]) -> str:
     return _size(sum(each.size for each in work))
 
 

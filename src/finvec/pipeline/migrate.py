@@ -13,7 +13,7 @@ from finvec.io.filenames import CARD
 from finvec.io.files import digest, read_json, read_record, write_json, write_record
 from finvec.pipeline.code_hashes import trainer_version
 from finvec.pipeline.store.cache import Store
-from finvec.pipeline.store.folders import Record, RecordedFolder, unused_path
+from finvec.pipeline.store.folders import FolderRecord, RecordedFolder, unused_path
 from finvec.pipeline.store.layout import REPORT, Layout
 from finvec.pipeline.store.trainings import SHELF, StoredTrainings, text_checksums, training_key
 from finvec.pipeline.store.uses import add_uses
@@ -72,7 +72,7 @@ def _record(folder: RecordedFolder, names: list[str]) -> None:
     """With no checksums in their record, files that a run would replace by others are kept."""
     if names and not folder.record():
         files = {name: folder.checksums.of(folder.path / name) if name in NOT_WORK else "" for name in names}
-        write_record(folder.path / folder.record_name, Record(key=STUDY, files=files, folder=folder.name))
+        write_record(folder.path / folder.record_name, FolderRecord(key=STUDY, files=files, folder=folder.name))
 
 
 def _written_by_finvec(layout: Layout) -> set[Path]:
@@ -114,7 +114,7 @@ def migrate(layout: Layout) -> None:
 # Format 2 has today's keys, but for a training whose `init` is a model of the same study.
 
 
-def _format_2_start(record_of_corpus: Record, corpus: Path, init: Path, parts: StoredTrainings) -> str:
+def _format_2_start(record_of_corpus: FolderRecord, corpus: Path, init: Path, parts: StoredTrainings) -> str:
     """How format 2 knew the model in `init`, had it been made from this stored corpus."""
     settings = read_card(init).settings
     assert settings

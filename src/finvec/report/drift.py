@@ -5,7 +5,7 @@ from functools import cached_property
 
 from finvec.report.results import Results
 from finvec.report.texts import Texts, texts_in
-from finvec.usage.drift.findings import KINDS, MIN_PASSAGES, MOST_GROUPS, Comparison, Findings
+from finvec.usage.drift.findings import KINDS, MIN_PASSAGES, MOST_GROUPS, Findings, SideComparison
 
 MOST_NAMED = 5
 """How many words of each kind, or periods, a sentence names."""
@@ -43,11 +43,11 @@ class DriftAccount:
         return self.stored
 
     @property
-    def main(self) -> Comparison | None:
+    def main(self) -> SideComparison | None:
         """The comparison that is shown in full: the whole span, or the only one."""
         return self.stored.span or (self.stored.steps[0] if len(self.stored.steps) == 1 else None)
 
-    def say(self, key: str, comparison: Comparison | None = None, **values: object) -> str:
+    def say(self, key: str, comparison: SideComparison | None = None, **values: object) -> str:
         """An entry under `[drift]`, which may name the sides of a comparison as `first` and `second`."""
         if comparison:
             values["first"], values["second"] = self.findings.side_names(comparison)
@@ -72,7 +72,7 @@ class DriftAccount:
             sentences.append(self._headline("steps" if findings.division.is_ordered else "groups", findings.steps))
         return " ".join(sentences)
 
-    def _headline(self, scope: str, comparisons: list[Comparison]) -> str:
+    def _headline(self, scope: str, comparisons: list[SideComparison]) -> str:
         findings, only = self.findings, comparisons[0] if len(comparisons) == 1 else None
         clauses = []
         for kind in KINDS:
@@ -140,7 +140,7 @@ class DriftAccount:
         """What a reader must know so as not to make too much of the result."""
         findings, cautions = self.findings, self.left_out()
 
-        def pairs(comparisons: list[Comparison]) -> list[str]:
+        def pairs(comparisons: list[SideComparison]) -> list[str]:
             return self._some([self.say("pair", comparison) for comparison in comparisons])
 
         if coarse := [comparison for comparison in findings.comparisons if comparison.is_coarse]:

@@ -5,10 +5,19 @@ from pathlib import Path
 
 from finvec.io.csv_files import write_csv
 from finvec.report.drift import DriftAccount
-from finvec.report.parts import Cell, Column, Row, Table, number_cell
+from finvec.report.parts import Cell, Column, Table, TableRow, number_cell
 from finvec.report.texts import NO_NUMBER, Texts
 from finvec.report.typeset.tables import write_typeset
-from finvec.usage.drift.findings import FEWEST_USES, KINDS, MIN_PASSAGES, Comparison, Finding, Kind, Timeline, Use
+from finvec.usage.drift.findings import (
+    FEWEST_USES,
+    KINDS,
+    MIN_PASSAGES,
+    Finding,
+    Kind,
+    SideComparison,
+    Timeline,
+    WordOnSide,
+)
 from finvec.usage.drift.table import periods_table, words_table
 
 MOST_ROWS, MOST_NAMES, MOST_WITH_EXAMPLES, MOST_IN_OVERVIEW = 10, 5, 6, 6
@@ -17,12 +26,12 @@ SHOWN_NEIGHBOURS = 3
 SMALLEST_SHOWN_P = 0.001
 
 
-def kind_title(account: DriftAccount, kind: Kind, comparison: Comparison) -> str:
+def kind_title(account: DriftAccount, kind: Kind, comparison: SideComparison) -> str:
     """Between groups nothing rises or falls: a word is commoner in one of them."""
     return account.say(f"{'kinds_in_time' if account.stored.division.is_ordered else 'kinds'}.{kind}", comparison)
 
 
-def listed_words(account: DriftAccount, comparison: Comparison, kind: Kind) -> tuple[list[Finding], list[Finding]]:
+def listed_words(account: DriftAccount, comparison: SideComparison, kind: Kind) -> tuple[list[Finding], list[Finding]]:
     """The words of a kind that may lead, and the names that may not."""
     ranked = comparison.ranked(kind)
     if account.stored.with_names:
@@ -30,7 +39,9 @@ def listed_words(account: DriftAccount, comparison: Comparison, kind: Kind) -> t
     return [each for each in ranked if not each.is_name], [each for each in ranked if each.is_name]
 
 
-def _grouped(account: DriftAccount, comparison: Comparison, kinds: list[Kind], most: int) -> list[tuple[str, Finding]]:
+def _grouped(
+    account: DriftAccount, comparison: SideComparison, kinds: list[Kind], most: int
+) -> list[tuple[str, Finding]]:
     """The followed words, and then the strongest of each kind, each with its heading."""
     grouped = [(account.say("followed_group"), finding) for finding in comparison.words if finding.followed]
     for kind in kinds:
@@ -55,11 +66,11 @@ def _p_cell(texts: Texts, p: float | None) -> Cell:
     return Cell(sign + texts.number(max(p, SMALLEST_SHOWN_P), 3), numbers=(p,))
 
 
-def _neighbours(use: Use) -> str:
+def _neighbours(use: WordOnSide) -> str:
     return ", ".join(use.neighbours[:SHOWN_NEIGHBOURS]) or NO_NUMBER
 
 
-def _sentence_cell(use: Use) -> Cell:
+def _sentence_cell(use: WordOnSide) -> Cell:
     if not use.examples:
         return Cell(NO_NUMBER)
     before, form, after = use.examples[0]
@@ -82,13 +93,13 @@ def overview_table(account: DriftAccount) -> Table:
                 named = ", ".join(finding.word for finding in names[:MOST_NAMES])
                 title = Cell(kind_title(account, kind, comparison), account.say("words", count=len(words + names)))
                 found = Cell(leading, named and account.say("names", names=named))
-                rows.append(Row([title, found], account.say("pair", comparison)))
+                rows.append(TableRow([title, found], account.say("pair", comparison)))
     columns = [Column(account.say("finding"), "name"), Column(account.say("strongest"), "text")]
     caption = account.say("overview_in_time" if account.stored.division.is_ordered else "overview")
     return Table(f"{account.name}-overview", caption, columns, rows, [account.say("overview_note")])
 
 
-def rate_table(account: DriftAccount, comparison: Comparison) -> Table:
+def rate_table(account: DriftAccount, comparison: SideComparison) -> Table:
     """The followed words and those that rose or fell most, with their rates on each side."""
     findings, texts, rows = account.findings, account.texts, []
     for group, finding in _grouped(account, comparison, ["rose", "fell"], MOST_ROWS):
@@ -100,13 +111,13 @@ def rate_table(account: DriftAccount, comparison: Comparison) -> Table:
             for use, size in zip(finding.uses, findings.side_sizes(comparison))
         ]
         p = _p_cell(texts, trend.p_adjusted if trend else None)
-        rows.append(Row([_word_cell(account, finding, verdict[0].lower() + verdict[1:]), *rates, p], group))
+        rows.append(TableRow([_word_cell(account, finding, verdict[0].lower() + verdict[1:]), *rates, p], group))
     sides = map(Column, findings.side_names(comparison))
     columns = [Column(account.say("word"), "name"), *sides, Column(texts("columns.p"))]
     return Table(f"{account.name}-rates", account.say("rates", comparison), columns, rows, [account.say("rates_note")])
 
 
-def use_table(account: DriftAccount, comparison: Comparison) -> Table:
+def use_table(account: DriftAccount, comparison: SideComparison) -> Table:
     """The followed words and those whose use changed most, with their neighbours on each side."""
     texts, rows = account.texts, []
     for group, finding in _grouped(account, comparison, ["changed"], MOST_ROWS):
@@ -119,7 +130,7 @@ def use_table(account: DriftAccount, comparison: Comparison) -> Table:
         sides = [Cell(_neighbours(use), texts.number(use.count)) for use in finding.uses]
         distance = number_cell(texts, outcome.distance, 2) if outcome else Cell(NO_NUMBER)
         p = _p_cell(texts, outcome.p_adjusted if outcome else None)
-        rows.append(Row([_word_cell(account, finding, verdict), *sides, distance, p], group))
+        rows.append(TableRow([_word_cell(account, finding, verdict), *sides, distance, p], group))
     columns = [Column(name, "name") for name in (account.say("word"), *account.findings.side_names(comparison))]
     columns += [Column(account.say("distance")), Column(texts("columns.p"))]
     notes = [account.say("table_note", tested=len(comparison.tested))] if comparison.tested else []
@@ -128,7 +139,7 @@ def use_table(account: DriftAccount, comparison: Comparison) -> Table:
     return Table(account.name, account.say("table", comparison), columns, rows, notes)
 
 
-def example_table(account: DriftAccount, comparison: Comparison) -> Table:
+def example_table(account: DriftAccount, comparison: SideComparison) -> Table:
     """A sentence from each side for the followed words and those whose use changed most."""
     followed = [finding for finding in comparison.words if finding.followed]
     changed, _ = listed_words(account, comparison, "changed")
@@ -136,7 +147,7 @@ def example_table(account: DriftAccount, comparison: Comparison) -> Table:
     for finding in {each.word: each for each in followed + changed[:MOST_WITH_EXAMPLES]}.values():
         for name, use in zip(account.findings.side_names(comparison), finding.uses):
             if use.examples:
-                rows.append(Row([Cell(name), _sentence_cell(use)], finding.word))
+                rows.append(TableRow([Cell(name), _sentence_cell(use)], finding.word))
     caption, notes = account.say("examples", comparison), [account.say("examples_note")]
     return Table(f"{account.name}-examples", caption, _sentence_columns(account), rows, notes)
 
@@ -148,7 +159,7 @@ def timeline_table(account: DriftAccount, timeline: Timeline, name: str) -> Tabl
         if point.use.count:
             place = Cell(period.name, account.say("uses", count=point.use.count))
             neighbours = account.say("neighbours_are", words=_neighbours(point.use)) if point.use.neighbours else ""
-            rows.append(Row([place, _sentence_cell(point.use)._replace(detail=neighbours)]))
+            rows.append(TableRow([place, _sentence_cell(point.use)._replace(detail=neighbours)]))
     return Table(name, account.say("timeline", word=timeline.word), _sentence_columns(account), rows)
 
 

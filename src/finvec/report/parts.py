@@ -36,7 +36,7 @@ class Column(NamedTuple):
     """The CSV's headings, where a cell has several numbers."""
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """The first cell names the row. Rows that follow each other with one `group` stand under that heading."""
 
     cells: Sequence[Cell]
@@ -50,7 +50,7 @@ class Table:
     name: str
     caption: str
     columns: Sequence[Column]
-    rows: Sequence[Row]
+    rows: Sequence[TableRow]
     notes: Sequence[str] = ()
     earlier_notes: Sequence[str] = ()
     """Notes that the page has already given. It leaves them out, but a copy of the table must stand alone."""
@@ -126,7 +126,7 @@ Part = Table | Gallery | Heading | Paragraph | Bullets | Glossary | Widget | Det
 
 
 @dataclass(frozen=True)
-class Section:
+class PageSection:
     """A section of the page. One with no parts is left out."""
 
     name: str

@@ -7,14 +7,14 @@ import numpy as np
 
 from finvec.config.trainers import trainer_of
 from finvec.errors import FinvecError
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 
 MOST_ALONE = 0.75
 """The share of tokens that may lack a context. A word list stays above it, though hyphens split a few of its lines."""
 
 
-def _contexts(task: Task, by_document: bool) -> Iterator[str]:
+def _contexts(task: TrainingTask, by_document: bool) -> Iterator[str]:
     """The corpus's documents, or else its lines."""
     with task.tokens.open(encoding="utf-8", newline="\n") as lines:
         if by_document:
@@ -23,13 +23,13 @@ def _contexts(task: Task, by_document: bool) -> Iterator[str]:
             yield from lines
 
 
-def _tokens_alone(task: Task, by_document: bool) -> int:
+def _tokens_alone(task: TrainingTask, by_document: bool) -> int:
     """How many tokens of the vocabulary have no other in their context."""
     vocabulary = set(task.vocabulary[0])
     return sum(sum(word in vocabulary for word in text.split()) == 1 for text in _contexts(task, by_document))
 
 
-def require_contexts(task: Task) -> None:
+def require_contexts(task: TrainingTask) -> None:
     min_count, counts = task.settings.min_count, task.corpus.counts()
     counts = counts[counts >= min_count]
     if len(counts) < 2:
@@ -50,7 +50,7 @@ def require_contexts(task: Task) -> None:
     raise FinvecError(f"{task.label}: most words are alone in their {unit}, with no context to learn from. {advice}")
 
 
-def require_learned(task: Task, vectors: Vectors) -> None:
+def require_learned(task: TrainingTask, vectors: Vectors) -> None:
     if not np.isfinite(vectors.norms).all():
         raise task.diverged()
     # Negative sampling starts its context vectors at zero, and every prediction moves some.

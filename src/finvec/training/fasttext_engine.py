@@ -11,7 +11,7 @@ import fasttext
 import numpy as np
 
 from finvec.progress import progress
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.formats.foreign import without_non_words
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords
@@ -41,7 +41,7 @@ def _progress_bar(label: str) -> Iterator[None]:
             follower.join()
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     s = task.settings
     with _progress_bar(task.label), chdir(task.corpus.folder):
         try:

@@ -12,7 +12,7 @@ from gensim.models.callbacks import CallbackAny2Vec
 from tqdm import tqdm
 
 from finvec.progress import progress
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords
 
@@ -39,7 +39,7 @@ class _EpochBar(CallbackAny2Vec):
         self.bar.update()
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     s = task.settings
     ngrams = {"min_n": s.min_n, "max_n": s.max_n, "bucket": s.buckets} if s.max_n else {}
     # gensim's C++ opens the file by a narrow-character path, so it is given none that could hold an ä.

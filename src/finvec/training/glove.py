@@ -8,7 +8,7 @@ from finvec.training.numerics.cooccurrence import count_contexts
 from finvec.training.numerics.epochs import one_by_one, run_epochs
 from finvec.training.numerics.matrices import padded, randomize
 from finvec.training.numerics.sampling import below, random_bits
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 
 BIAS, BIAS_SQUARES, ROW_SQUARES = range(3)
@@ -53,7 +53,7 @@ def learn(rows: np.ndarray, state: np.ndarray, cells: Cells, rate: float, x_max:
     return loss
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     s, (words, counts) = task.settings, task.vocabulary
     matrix = count_contexts(task)
     matrix.indices += len(words)  # the contexts' rows follow the words'

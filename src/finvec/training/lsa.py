@@ -6,11 +6,11 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from finvec.training.numerics.encoding import END, encode
 from finvec.training.numerics.factorize import factorize
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 
 
-def count_passages(task: Task) -> csr_array:
+def count_passages(task: TrainingTask) -> csr_array:
     """Passages by words. A whole book says little about which words belong together, so long documents are cut."""
     ids = encode(task)
     last_lines = task.corpus.document_lines().cumsum() - 1
@@ -23,7 +23,7 @@ def count_passages(task: Task) -> csr_array:
     return counts
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     words, counts = task.vocabulary
     weighted = TfidfTransformer(sublinear_tf=True).fit_transform(count_passages(task))
     return Vectors(words, factorize(task, weighted)[1], counts=counts)

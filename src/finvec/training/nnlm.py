@@ -11,7 +11,7 @@ import numpy as np
 from finvec.training.numerics.compiled import kernel
 from finvec.training.numerics.encoding import END, encode
 from finvec.training.numerics.epochs import one_by_one, run_epochs
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 
 BATCH = 256
@@ -70,7 +70,7 @@ def _adagrad(
             target[column] -= scale * step[column]
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     s, (words, counts), ids = task.settings, task.vocabulary, encode(task)
     rng, unigram = np.random.default_rng(s.seed), counts / counts.sum()
     cumulative, log_odds = unigram.cumsum(), np.log(s.negative * unigram).astype(np.float32)

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from finvec.training.numerics.cooccurrence import count_contexts
 from finvec.training.numerics.factorize import factorize
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 
 
@@ -23,7 +23,7 @@ def to_ppmi(counts: csr_array, smoothing: float, shift: float) -> csr_array:
     return counts
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     s, (words, counts) = task.settings, task.vocabulary
     matrix, context = factorize(task, to_ppmi(count_contexts(task), s.smoothing, s.shift), s.reduction)
     return Vectors(words, matrix, counts=counts, context=context)

@@ -12,12 +12,12 @@ from finvec import __version__
 from finvec.config.trainers import trainer_of
 from finvec.training.checks import require_contexts, require_learned
 from finvec.training.needs import require_memory, usable_threads
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.card import Card, ModelSettings
 from finvec.vectors.model import Vectors
 
 
-def train_model(task: Task) -> Vectors:
+def train_model(task: TrainingTask) -> Vectors:
     start = time.perf_counter()
     settings, trainer = task.settings, trainer_of(task.settings)
     task = replace(task, threads=usable_threads(settings, task.threads))

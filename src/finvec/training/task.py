@@ -13,7 +13,7 @@ from finvec.vectors.model import Vectors
 
 
 @dataclass
-class Task:
+class TrainingTask:
     corpus: TokenizedCorpus
     settings: Training
     threads: int

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from finvec.corpus.wikitext.gaps import GAP
 from finvec.corpus.wikitext.inline import keep_apostrophe
-from finvec.corpus.wikitext.tables import Tables
+from finvec.corpus.wikitext.tables import OpenTables
 from finvec.languages import DroppedNames
 
 _MAIN_LEVEL = 2
@@ -38,7 +38,7 @@ class Blocks:
     def paragraphs(self, text: str) -> str:
         """The paragraphs and list items of a page that has no templates left, each on a line."""
         kept: list[str] = []
-        tables = Tables(kept)
+        tables = OpenTables(kept)
         after_break = False  # whether an empty line or a heading has come since the last row or line of text
         for raw, heading_level in self._lines(text):
             line = raw.lstrip(_BLANK)
@@ -81,7 +81,7 @@ class Blocks:
         return self._closing_sections.issuperset(self._title_separator.split(title.lower().rstrip(":. ")))
 
 
-def _row_or_text(raw: str, tables: Tables, after_break: bool) -> str:
+def _row_or_text(raw: str, tables: OpenTables, after_break: bool) -> str:
     """Tell `tables` of a line, and return what to keep of it."""
     line = raw.lstrip(_BLANK)
     if line[0] in "|!":

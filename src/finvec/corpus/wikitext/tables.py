@@ -24,7 +24,7 @@ class _Table:
     template_after_prose: bool = False
 
 
-class Tables:
+class OpenTables:
     """The open tables of a page that is read line by line. A table that closes is deleted from `kept`."""
 
     def __init__(self, kept: list[str]) -> None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from finvec.errors import FinvecError
 from finvec.pipeline.code_hashes import code_hash
 from finvec.pipeline.store.cache import Store, key_of
-from finvec.pipeline.store.folders import Record, RecordedFolder
+from finvec.pipeline.store.folders import FolderRecord, RecordedFolder
 from finvec.pipeline.store.layout import Layout
 
 _layout_at = cache(Layout)
@@ -85,7 +85,7 @@ class Step(BaseModel, ABC):
 
     def run(self, threads: int = 1, study: str | None = None, again: str | None = None) -> None:
         """Make the output appear, whole or not at all, unless it is there. `study` and `again` are as in `Store`."""
-        record = Record(key=self.fingerprint(), files={})
+        record = FolderRecord(key=self.fingerprint(), files={})
         if self.is_done(record.key) and not self.failure() and not again:
             return
         store = Store(self.layout, study, again)

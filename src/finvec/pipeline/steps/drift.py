@@ -111,7 +111,7 @@ class CompareUses(Step):
         from finvec.usage.drift.findings import Findings
         from finvec.usage.drift.follow import follow_words
         from finvec.usage.drift.periods import divide, two_corpora
-        from finvec.usage.drift.text import Source
+        from finvec.usage.drift.text import CorpusText
         from finvec.vectors.model import Vectors
 
         drift = self.drift
@@ -126,7 +126,7 @@ class CompareUses(Step):
             out=self.out, results=self.results, corpus=corpus.tokens, trainings=[_training_settings(corpus)]
         )
         (training,) = train.stored(store, threads)
-        sources = [Source(articles, options) for articles, options in zip([first, second], self.options)]
+        sources = [CorpusText(articles, options) for articles, options in zip([first, second], self.options)]
 
         with threadpool_limits(1):  # the matrices are so small that threads would only wait for each other
             divided = DividedText(sources, periods, corpus, Vectors.load(training.path))

@@ -109,7 +109,7 @@ class TrainModel(Step):
 
     def _train(self, part: int, key: str, store: Store, threads: int, draft: Path) -> None:
         from finvec.training.run import train_model
-        from finvec.training.task import Task
+        from finvec.training.task import TrainingTask
         from finvec.vectors import model_folder
         from finvec.vectors.formats.foreign import open_vectors
 
@@ -118,7 +118,7 @@ class TrainModel(Step):
         if self.keys(corpus)[part] != key:
             raise FinvecError(f"{self.init or self.corpus} changed during the run. Run it again.")
         label = self.label + (f", part {part + 1} of {len(self.trainings)}" if len(self.trainings) > 1 else "")
-        task = Task(corpus, self.trainings[part], threads, store.checkpoints(SHELF, key), label, init)
+        task = TrainingTask(corpus, self.trainings[part], threads, store.checkpoints(SHELF, key), label, init)
         vectors = train_model(task)
         log.info("trained %s in %.0f s", label, vectors.about.train_seconds)
         model_folder.save(vectors, draft)

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from finvec.io.drafts import discard_abandoned
 from finvec.io.files import digest
-from finvec.pipeline.store.folders import Record, RecordedFolder
+from finvec.pipeline.store.folders import FolderRecord, RecordedFolder
 from finvec.pipeline.store.layout import Layout
 from finvec.pipeline.store.uses import add_uses
 
@@ -61,7 +61,7 @@ class Store:
             if record is None:
                 shutil.rmtree(folder.path, ignore_errors=True)  # a damaged one
             if record is None or (self.again and record.forced_by != self.again):
-                with folder.rewritten(Record(key=key, files={}, forced_by=self.again)) as draft:
+                with folder.rewritten(FolderRecord(key=key, files={}, forced_by=self.again)) as draft:
                     make(draft)
                 shutil.rmtree(self.checkpoints(shelf, key), ignore_errors=True)
         self.taken.append(folder)

@@ -18,7 +18,7 @@ from finvec.progress import log
 RECORD = ".finvec.json"
 
 
-class Record(BaseModel):
+class FolderRecord(BaseModel):
     key: str
     files: dict[str, str]
     """The checksum of each file, by its path from the folder."""
@@ -51,10 +51,10 @@ class RecordedFolder:
         is_inside = self.path.is_relative_to(self.results)
         return self.path.relative_to(self.results).as_posix() if is_inside else self.path.name
 
-    def record(self) -> Record | None:
+    def record(self) -> FolderRecord | None:
         """The folder's record, unless it is missing or damaged, or came with a copy of another folder."""
         with contextlib.suppress(FinvecError):
-            record = read_record(self.path / self.record_name, Record)
+            record = read_record(self.path / self.record_name, FolderRecord)
             return record if record.folder in (None, self.name) else None
         return None
 
@@ -84,7 +84,7 @@ class RecordedFolder:
             shutil.copyfile(self.path / name, folder / name)
 
     @contextlib.contextmanager
-    def rewritten(self, record: Record) -> Iterator[Path]:
+    def rewritten(self, record: FolderRecord) -> Iterator[Path]:
         """Give an empty draft, whose files replace the folder's if the block succeeds. `record` then lists them."""
         discard_abandoned(self.path)
         old = self.record()

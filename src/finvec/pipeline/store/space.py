@@ -10,7 +10,7 @@ from finvec.pipeline.store.layout import Layout
 from finvec.pipeline.store.uses import read_uses, study_names, tell_other_projects, uses_of_other_projects
 
 
-class Work(NamedTuple):
+class StoredWork(NamedTuple):
     """A folder of finished or interrupted work."""
 
     folder: Path
@@ -31,7 +31,7 @@ def _named_folders(layout: Layout) -> list[Path]:
     return [folder.path for folder in folders if (record := folder.record()) and record.folder]
 
 
-def list_work(layout: Layout) -> list[Work]:
+def list_work(layout: Layout) -> list[StoredWork]:
     """All that is in the store, and the named folders that steps wrote."""
     own = {study: read_uses(layout, study) for study in study_names(layout)}
     of_store = own | uses_of_other_projects(layout)
@@ -39,10 +39,10 @@ def list_work(layout: Layout) -> list[Work]:
     for folder in sorted(layout.store.glob("[!.]*/[!.]*")):
         # A training's checkpoints are named KEY.checkpoints, and are used by whoever uses KEY.
         name = folder.with_suffix("").relative_to(layout.root).as_posix()
-        work.append(Work(folder, size_of(folder), [user for user in of_store if name in of_store[user]]))
+        work.append(StoredWork(folder, size_of(folder), [user for user in of_store if name in of_store[user]]))
     for folder in _named_folders(layout):
         name = folder.relative_to(layout.root).as_posix()
-        work.append(Work(folder, size_of(folder), [study for study in own if name in own[study]]))
+        work.append(StoredWork(folder, size_of(folder), [study for study in own if name in own[study]]))
     return work
 
 
@@ -53,7 +53,7 @@ def tidy(layout: Layout) -> None:
     tell_other_projects(layout)
 
 
-def delete(layout: Layout, work: Work) -> None:
+def delete(layout: Layout, work: StoredWork) -> None:
     """Of a named folder, only the files that finvec wrote are deleted."""
     if not work.folder.is_relative_to(layout.store):
         layout.recorded(work.folder).clear()

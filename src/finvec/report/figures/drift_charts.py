@@ -21,7 +21,7 @@ from finvec.report.figures.layout import em, text_width
 from finvec.report.figures.style import BASE_FONT_SIZE, COLOURS, label_points, legend, panels, save
 from finvec.report.results import Results
 from finvec.report.texts import Texts
-from finvec.usage.drift.findings import Comparison, Timeline
+from finvec.usage.drift.findings import SideComparison, Timeline
 from finvec.vectors.model import Vectors
 
 HEIGHT, RATE_HEIGHT, DISTANCE_HEIGHT = 2.4, 1.2, 0.8
@@ -83,7 +83,7 @@ def timeline_names(account: DriftAccount) -> dict[str, Timeline]:
     return named
 
 
-def _tested_words(account: DriftAccount, comparison: Comparison) -> pd.DataFrame:
+def _tested_words(account: DriftAccount, comparison: SideComparison) -> pd.DataFrame:
     """A row for each tested word. `count` is that of the side where it is rarer."""
     leading, _ = listed_words(account, comparison, "changed")
     followed = [finding for finding in comparison.tested if finding.followed]

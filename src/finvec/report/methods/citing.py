@@ -13,7 +13,7 @@ _BIBLIOGRAPHY = Path(__file__).with_name("bibliography.toml")
 WORKS = {key: Work(**work) for key, work in tomllib.loads(_BIBLIOGRAPHY.read_text(encoding="utf-8")).items()}
 
 
-class Writer:
+class MethodsWriter:
     """Fills in the entries under `[methods]`, where `{cite[holm]}` becomes "Holm, 1979" and is remembered.
 
     Of the works `ahead`, which the text is going to cite, those that would look the same become 2013a and 2013b.

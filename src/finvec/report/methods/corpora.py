@@ -1,7 +1,7 @@
 """The paragraph on the corpora."""
 
 from finvec.config.schema.tokens import TokenOptions
-from finvec.report.methods.citing import Writer, sentence
+from finvec.report.methods.citing import MethodsWriter, sentence
 from finvec.report.names import Names
 
 
@@ -13,7 +13,7 @@ def _options_in_force(options: TokenOptions) -> list[str]:
     return [*keys, "sampled"] if options.max_words else keys
 
 
-def describe_corpora(write: Writer, names: Names) -> str:
+def describe_corpora(write: MethodsWriter, names: Names) -> str:
     """Each corpus's source and size, and then how text became words, said once for the corpora that share it."""
     corpora, sentences = names.results.corpora, []
     users: dict[str, list[str]] = {}

@@ -1,12 +1,12 @@
 """How drift was tested."""
 
 from finvec.report.drift import drift_accounts
-from finvec.report.methods.citing import Writer
+from finvec.report.methods.citing import MethodsWriter
 from finvec.report.results import Results
 from finvec.usage.drift import findings as method
 
 
-def describe_drift(write: Writer, results: Results) -> str:
+def describe_drift(write: MethodsWriter, results: Results) -> str:
     """The method once, and then what each test compared."""
     accounts = [account for account in drift_accounts(results) if account.stored.has_tests]
     if not accounts:

@@ -9,7 +9,7 @@ from finvec.config.known import Work
 from finvec.config.schema.study import Run
 from finvec.config.schema.training import Training
 from finvec.config.trainers import ARCHITECTURE_WORKS, FASTTEXT, Translations, trainer_of
-from finvec.report.methods.citing import WORKS, Writer, sentence
+from finvec.report.methods.citing import WORKS, MethodsWriter, sentence
 from finvec.report.results import Results
 from finvec.report.texts import Texts
 
@@ -41,7 +41,7 @@ def parts_of(runs: Sequence[Run]) -> list[tuple[Training, ...]]:
     return list(zip(*(run.point.model.parts() for run in runs if run.point)))
 
 
-def _either(write: Writer, values: Iterable[object]) -> str:
+def _either(write: MethodsWriter, values: Iterable[object]) -> str:
     """As in "25, 50 or 75"."""
     return write.texts.listed([write.texts.format_field(value, "") for value in distinct(values)], "or")
 
@@ -52,12 +52,12 @@ def _in_force(records: Sequence[BaseModel], setting: str) -> list[float]:
     return [value for value in values if value]
 
 
-def _citing(write: Writer, phrase: str, works: Sequence[Work]) -> str:
+def _citing(write: MethodsWriter, phrase: str, works: Sequence[Work]) -> str:
     """As in "a GloVe model (Pennington et al., 2014)"."""
     return f"{phrase} ({'; '.join(map(write.cite, works))})" if works else phrase
 
 
-def _method(write: Writer, training: Training) -> str:
+def _method(write: MethodsWriter, training: Training) -> str:
     trainer = trainer_of(training)
     architecture = write.texts.word("values", training.architecture)
     phrase = translated(write.texts, trainer.description).replace("{architecture}", architecture)
@@ -67,12 +67,12 @@ def _method(write: Writer, training: Training) -> str:
     return _citing(write, phrase, works)
 
 
-def _software(write: Writer, training: Training) -> str:
+def _software(write: MethodsWriter, training: Training) -> str:
     trainer = trainer_of(training)
     return _citing(write, translated(write.texts, trainer.software), trainer.software_works)
 
 
-def _describe_part(write: Writer, trainings: Sequence[Training]) -> str:
+def _describe_part(write: MethodsWriter, trainings: Sequence[Training]) -> str:
     """As in "a Word2vec skip-gram model with 75 dimensions, a window of 6 words and 5 epochs"."""
     features = []
     for setting in write.names_in("features"):
@@ -85,7 +85,7 @@ def _describe_part(write: Writer, trainings: Sequence[Training]) -> str:
     return write("part", kind=_either(write, (_method(write, training) for training in trainings)), features=features)
 
 
-def _describe_training(write: Writer, results: Results, runs: Sequence[Run]) -> list[str]:
+def _describe_training(write: MethodsWriter, results: Results, runs: Sequence[Run]) -> list[str]:
     trainings = [training for part in parts_of(runs) for training in part]
     corpora = distinct(results.corpus_label(run.corpus) for run in runs)
     engines = [_software(write, training) for training in trainings]
@@ -101,7 +101,7 @@ def _describe_training(write: Writer, results: Results, runs: Sequence[Run]) -> 
     return sentences
 
 
-def _describe_finish(write: Writer, runs: Sequence[Run]) -> list[str]:
+def _describe_finish(write: MethodsWriter, runs: Sequence[Run]) -> list[str]:
     """What was done to the vectors after training, in all of the runs or in some."""
     options = [run.point.model.postprocessing() for run in runs if run.point]
     clauses = []
@@ -113,7 +113,7 @@ def _describe_finish(write: Writer, runs: Sequence[Run]) -> list[str]:
     return [sentence(write.texts.listed(clauses))] if clauses else []
 
 
-def describe_entry(write: Writer, results: Results, name: str, runs: Sequence[Run]) -> str:
+def describe_entry(write: MethodsWriter, results: Results, name: str, runs: Sequence[Run]) -> str:
     """One model of the config, with all the values of its grid."""
     parts = [_describe_part(write, trainings) for trainings in parts_of(runs)]
     variants, label = len({run.configuration for run in runs}), results.entry_label(name)
@@ -124,7 +124,7 @@ def describe_entry(write: Writer, results: Results, name: str, runs: Sequence[Ru
     return " ".join([first, *_describe_training(write, results, runs), *_describe_finish(write, runs)])
 
 
-def describe_references(write: Writer, results: Results) -> str:
+def describe_references(write: MethodsWriter, results: Results) -> str:
     """The vectors that were trained elsewhere and scored here."""
     sentences = []
     for run in results.runs:
@@ -138,7 +138,7 @@ def describe_references(write: Writer, results: Results) -> str:
     return " ".join(sentences)
 
 
-def describe_software(write: Writer, results: Results, own_version: str) -> str:
+def describe_software(write: MethodsWriter, results: Results, own_version: str) -> str:
     """finvec, and the libraries that the models' cards name."""
     cards = [results.card(run) for run in results.runs if run.point]
     versions = [("finvec", own_version), *(pair for card in cards for pair in card.versions.items())]

@@ -5,12 +5,12 @@ from finvec.evaluation.scores.columns import metrics_of
 from finvec.evaluation.scores.compare import Standing, Summary
 from finvec.evaluation.tests.items import Test
 from finvec.report.content import ReportContent
-from finvec.report.methods.citing import Writer
+from finvec.report.methods.citing import MethodsWriter
 from finvec.report.methods.models import distinct
 from finvec.report.names import Names
 
 
-def _describe_test(write: Writer, names: Names, test: Test) -> str:
+def _describe_test(write: MethodsWriter, names: Names, test: Test) -> str:
     """What the test is, how many items each section has, and N."""
     texts, sections = names.texts, test.sections()
 
@@ -38,7 +38,7 @@ def _describe_test(write: Writer, names: Names, test: Test) -> str:
     return " ".join(filter(None, [write("test", name=names.test(test.name), sizes=sizes), learning, origin]))
 
 
-def describe_tests(write: Writer, report: ReportContent) -> list[str]:
+def describe_tests(write: MethodsWriter, report: ReportContent) -> list[str]:
     """A paragraph on how each kind of test is scored, and one on what the tests hold."""
     names, tests = report.names, report.results.tests
     rules = [] if all(test.kind.has_texts for test in tests) else [write("nearness")]
@@ -85,7 +85,7 @@ def _comparisons_of(standing: Standing, is_grouped: bool) -> set[str]:
     return {"mcnemar" if has_exact_test and single_runs.issuperset(pair) else "paired_t" for pair in pairs}
 
 
-def describe_statistics(write: Writer, report: ReportContent) -> str:
+def describe_statistics(write: MethodsWriter, report: ReportContent) -> str:
     """The intervals of the headline scores, and the tests that compared them."""
     names, results = report.names, report.results
     tests_by_interval: dict[str, list[str]] = {}

@@ -8,7 +8,7 @@ from finvec.config.schema.tokens import TokenOptions
 from finvec.config.schema.training import Training
 from finvec.config.trainers import OWN_SETTINGS, trainer_for, trainer_of
 from finvec.report.methods.models import distinct, entries_of, parts_of, translated
-from finvec.report.parts import Cell, Column, Row, Table
+from finvec.report.parts import Cell, Column, Table, TableRow
 from finvec.report.results import Results
 from finvec.report.texts import NO_NUMBER, Texts
 
@@ -35,7 +35,7 @@ def _in_force(record: BaseModel) -> Mapping[str, object]:
     return record.model_dump(exclude={"seed"} if is_unsampled or is_unseeded else None)
 
 
-def _rows(texts: Texts, columns: Sequence[Sequence[BaseModel]], group: str = "") -> Iterator[Row]:
+def _rows(texts: Texts, columns: Sequence[Sequence[BaseModel]], group: str = "") -> Iterator[TableRow]:
     """A row for each setting that some column has. A column is several records where a grid varies them."""
     dumps = [[_in_force(record) for record in column] for column in columns]
     for key in distinct(key for column in dumps for dump in column for key in dump):
@@ -45,10 +45,10 @@ def _rows(texts: Texts, columns: Sequence[Sequence[BaseModel]], group: str = "")
         if any(values):
             title = setting_title(texts, key)
             cells = [Cell(texts.listed(found, "or") or NO_NUMBER) for found in values]
-            yield Row([Cell(title, "" if title == key else key), *cells], group)
+            yield TableRow([Cell(title, "" if title == key else key), *cells], group)
 
 
-def _table(texts: Texts, name: str, titles: Sequence[str], rows: list[Row]) -> Table:
+def _table(texts: Texts, name: str, titles: Sequence[str], rows: list[TableRow]) -> Table:
     columns = [Column(texts("columns.setting"), "text"), *(Column(title, "name") for title in titles)]
     return Table(f"{name}-settings", texts(f"methods.{name}_settings"), columns, rows)
 
@@ -66,7 +66,7 @@ def model_settings(texts: Texts, results: Results) -> Table:
     """The settings of training and of what follows it, with a column for each model of the config."""
     entries = entries_of(results)
     parts = [parts_of(runs) for runs in entries.values()]
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for at in range(max(map(len, parts), default=0)):
         columns = [of_entry[at] if at < len(of_entry) else () for of_entry in parts]
         rows += _rows(texts, columns, texts("methods.part_settings", count=at + 1))

@@ -19,7 +19,7 @@ from finvec.report.page.sections.grid import grid_section
 from finvec.report.page.sections.methods import methods_section
 from finvec.report.page.sections.opening import opening
 from finvec.report.page.sections.scores import scores_section
-from finvec.report.parts import Row, Section, Table, without_empty
+from finvec.report.parts import PageSection, Table, TableRow, without_empty
 from finvec.report.results import Results
 from finvec.report.tables.compute import Tables
 from finvec.report.tables.statistics import Statistics
@@ -28,7 +28,7 @@ from finvec.report.typeset import fitting
 from finvec.report.typeset.tables import as_csv, as_latex
 from finvec.report.typeset.templates import PAGES
 
-SECTIONS: list[Callable[[ReportContent], Section]] = [
+SECTIONS: list[Callable[[ReportContent], PageSection]] = [
     scores_section,
     details_section,
     grid_section,
@@ -62,7 +62,7 @@ def _typeset(table: Table, texts: Texts) -> _Typeset:
     return _Typeset(pieces, as_csv(table, texts), as_latex(table, texts), is_short, len(table.columns) > PHONE_COLUMNS)
 
 
-def _groups(table: Table) -> list[list[Row]]:
+def _groups(table: Table) -> list[list[TableRow]]:
     return [list(rows) for _, rows in itertools.groupby(table.rows, key=lambda row: row.group)]
 
 

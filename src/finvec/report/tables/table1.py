@@ -7,7 +7,7 @@ from pathlib import Path
 
 from finvec.evaluation.scores.compare import Standing, Summary
 from finvec.report.names import Names
-from finvec.report.parts import Cell, Column, Row, Table, interval_cell, interval_column, number_cell
+from finvec.report.parts import Cell, Column, Table, TableRow, interval_cell, interval_column, number_cell
 from finvec.report.results import Results
 from finvec.report.tables.headlines import ModelLine, ScoreTable
 from finvec.report.tables.statistics import Companions
@@ -56,13 +56,13 @@ class _TestTable:
         caption = self.texts("table1.caption", test=self.names.test(test.name))
         return Table(f"scores-{test.name}", caption, self._columns(), rows, notes)
 
-    def _published_rows(self, section: str) -> list[Row]:
+    def _published_rows(self, section: str) -> list[TableRow]:
         """The thesis's own scores, under a heading that says what they were trained and scored on."""
         sizes = {"count": PUBLISHED_PAIRS[section], "top": PUBLISHED_TOPS[section]}
         group = self.texts("table1.published_group", section=self.names.section(section), **sizes)
         blanks = [Cell("")] * (len(self._columns()) - 2)
         return [
-            Row([Cell(model), number_cell(self.texts, scores[section], PUBLISHED_PLACES), *blanks], group)
+            TableRow([Cell(model), number_cell(self.texts, scores[section], PUBLISHED_PLACES), *blanks], group)
             for model, scores in PUBLISHED.items()
         ]
 
@@ -80,7 +80,7 @@ class _TestTable:
             columns.append(Column(texts("columns.published")))
         return columns
 
-    def _row(self, standing: Standing, line: ModelLine) -> Row:
+    def _row(self, standing: Standing, line: ModelLine) -> TableRow:
         summary = standing.summary(line.model)
         details = traits_of(self.names, line)
         if summary is None:
@@ -93,7 +93,7 @@ class _TestTable:
             cells.append(self._companion(self.companions.by("lookalikes", standing), line))
         if self.has_published:
             cells.append(number_cell(self.texts, line.published.get(standing.column.section, nan), PUBLISHED_PLACES))
-        return Row(cells, self._group(standing))
+        return TableRow(cells, self._group(standing))
 
     def _measured(self, standing: Standing, summary: Summary | None) -> list[Cell]:
         """The score, its interval, the hits where they are counted, and the items that the model knows."""
@@ -133,7 +133,7 @@ def _unscored_table(names: Names, scores: ScoreTable) -> Table:
     """A test for which no model could be had, with the reasons."""
     texts, name = names.texts, scores.test.name
     columns = [Column(texts("columns.model"), "name"), Column(texts("columns.note"), "text")]
-    rows = [Row([Cell(names.model(line.model)), Cell(texts("table1.not_scored"))]) for line in scores.lines]
+    rows = [TableRow([Cell(names.model(line.model)), Cell(texts("table1.not_scored"))]) for line in scores.lines]
     return Table(
         f"scores-{name}", texts("table1.caption", test=names.test(name)), columns, rows, reference_notes(names)
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from math import ceil
 
-from finvec.report.parts import Row, Table
+from finvec.report.parts import Table, TableRow
 
 COLUMN_GAP = 1.25
 NARROW, NARROW_WIDTH = frozenset(" .,:;'[]-fijl\N{NO-BREAK SPACE}"), 0.65
@@ -85,13 +85,13 @@ def split_columns(table: Table, room: float) -> list[Table]:
 
     def piece(kept: list[int]) -> Table:
         columns = [table.columns[at] for at in kept]
-        rows = [Row([row.cells[at] for at in kept], row.group) for row in table.rows]
+        rows = [TableRow([row.cells[at] for at in kept], row.group) for row in table.rows]
         return replace(table, columns=columns, rows=rows)
 
     return [piece(kept) for kept in pieces]
 
 
-def _lines_of(row: Row, widths: list[float]) -> int:
+def _lines_of(row: TableRow, widths: list[float]) -> int:
     lines = 1
     for cell, width in zip(row.cells, widths):
         needed = width_of(cell.text) + (SMALL_PRINT * width_of(f" ({cell.detail})") if cell.detail else 0)
@@ -100,9 +100,9 @@ def _lines_of(row: Row, widths: list[float]) -> int:
     return lines
 
 
-def _blocks(rows: list[Row]) -> list[list[Row]]:
+def _blocks(rows: list[TableRow]) -> list[list[TableRow]]:
     """The rows that must stay together: a row with no name goes on from the one above."""
-    blocks: list[list[Row]] = []
+    blocks: list[list[TableRow]] = []
     for row in rows:
         if row.cells[0].text or not blocks:
             blocks.append([])
@@ -113,13 +113,13 @@ def _blocks(rows: list[Row]) -> list[list[Row]]:
 def split_rows(table: Table, widths: list[float], most_lines: int) -> list[Table]:
     """The table in pieces of at most so many lines. A group of rows is divided only if it is longer than a piece."""
 
-    def lines_of(rows: list[Row]) -> int:
+    def lines_of(rows: list[TableRow]) -> int:
         headings = [
             ceil(width_of(group) / (FILLED * sum(widths))) + 1 for group in {row.group for row in rows} if group
         ]
         return sum(headings) + sum(_lines_of(row, widths) for row in rows)
 
-    pieces: list[list[Row]] = [[]]
+    pieces: list[list[TableRow]] = [[]]
     for _, members in groupby(table.rows, key=lambda row: row.group):
         group = list(members)
         for block in [group] if lines_of(group) <= most_lines else _blocks(group):

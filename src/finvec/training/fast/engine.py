@@ -13,7 +13,7 @@ from finvec.training.numerics.epochs import Stretches, run_epochs
 from finvec.training.numerics.matrices import padded, randomize
 from finvec.training.numerics.sampling import alias_table
 from finvec.training.start import starting_rows
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.model import Vectors
 from finvec.vectors.ngrams import Subwords, ngram_buckets
 
@@ -33,7 +33,7 @@ def keep_chances(counts: np.ndarray, sample: float) -> np.ndarray:
     return (np.minimum(np.sqrt(ratio) + ratio, 1) * (2**32 - 1)).astype(np.uint32)
 
 
-def _ngram_rows(task: Task) -> tuple[Ngrams, np.ndarray]:
+def _ngram_rows(task: TrainingTask) -> tuple[Ngrams, np.ndarray]:
     """Each word's n-gram rows, which follow the words' own, and the buckets that they stand for.
 
     Only the buckets that some word uses get a row.
@@ -65,7 +65,7 @@ def weights_by_distance(settings: Training) -> np.ndarray:
     return weights
 
 
-def _first_weights(task: Task, ngrams: Ngrams, buckets: int) -> tuple[np.ndarray, np.ndarray]:
+def _first_weights(task: TrainingTask, ngrams: Ngrams, buckets: int) -> tuple[np.ndarray, np.ndarray]:
     """The input rows and the output rows."""
     s, (words, _) = task.settings, task.vocabulary
     inputs, outputs = padded(len(words) + buckets, s.dim), padded(len(words), s.dim)
@@ -91,7 +91,7 @@ def new_scratch(dim: int, negative: int, fresh: int) -> Scratch:
     return Scratch(sums, hidden, steps, noise=(0,) * negative, fresh=(0,) * fresh)
 
 
-def train(task: Task) -> Vectors:
+def train(task: TrainingTask) -> Vectors:
     s, (words, counts) = task.settings, task.vocabulary
     ngrams, used = _ngram_rows(task)
     inputs, outputs = _first_weights(task, ngrams, len(used))

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from finvec.progress import progress
 from finvec.training.numerics.compiled import allocating_kernel
 from finvec.training.numerics.encoding import END, encode
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 
 TOKENS_AT_A_TIME = 500_000
 INT32_LIMIT = 2**31
@@ -53,7 +53,7 @@ def _count_rows(
     return lengths, columns[:used], values[:used]
 
 
-def count_contexts(task: Task) -> csr_array:
+def count_contexts(task: TrainingTask) -> csr_array:
     """How often each word has each other within the window on its line, a pair d words apart counting 1/d.
 
     Rows are made a few at a time from an index of each word's places, so nothing is held but that and the result.

@@ -7,7 +7,7 @@ import numpy as np
 from finvec.io.drafts import atomic
 from finvec.parallel import map_ahead
 from finvec.training.numerics.compiled import allocating_kernel
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 
 END = -1
 """The id that ends a line."""
@@ -49,7 +49,7 @@ def _number(hashes: np.ndarray, table: np.ndarray, learn: bool) -> np.ndarray:
     return ids[:count]
 
 
-def encode(task: Task) -> np.ndarray:
+def encode(task: TrainingTask) -> np.ndarray:
     """The corpus as rows of the task's vocabulary. Rarer words are left out, as the libraries leave them."""
     words, _ = task.vocabulary
     table = np.zeros((1 << (2 * len(words)).bit_length(), 2), np.uint64)
@@ -66,6 +66,6 @@ def encode(task: Task) -> np.ndarray:
     return encoded(task)
 
 
-def encoded(task: Task) -> np.ndarray:
+def encoded(task: TrainingTask) -> np.ndarray:
     """The ids that `encode` wrote, in a new memory map, whose pages leave the process when the array is freed."""
     return np.asarray(np.memmap(task.scratch / _FILE, np.int32, "r"))

@@ -11,7 +11,7 @@ import numpy as np
 from finvec.config.schema.training import Training
 from finvec.progress import log, progress
 from finvec.training.numerics.checkpoints import Checkpoints
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 from finvec.vectors.card import Card
 
 SHORTEST_STRETCH, LONGEST_STRETCH = 500, 10_000
@@ -80,7 +80,7 @@ def _probe_loss(pool: ThreadPoolExecutor, probe: Step, items: int, length: int) 
 
 
 def run_epochs(
-    task: Task, parameters: Sequence[np.ndarray], items: int, cost: int, step: Step, probe: Step | None = None
+    task: TrainingTask, parameters: Sequence[np.ndarray], items: int, cost: int, step: Step, probe: Step | None = None
 ) -> Card:
     """Run `step` over all items in each epoch, and return what goes on the model's card.
 

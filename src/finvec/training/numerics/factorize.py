@@ -10,12 +10,12 @@ from sklearn.utils.extmath import randomized_svd
 
 from finvec.errors import FinvecError
 from finvec.progress import log
-from finvec.training.task import Task
+from finvec.training.task import TrainingTask
 
 NMF_ROUNDS = 15
 
 
-def factorize(task: Task, matrix: csr_array, reduction: str = "svd") -> tuple[np.ndarray, np.ndarray]:
+def factorize(task: TrainingTask, matrix: csr_array, reduction: str = "svd") -> tuple[np.ndarray, np.ndarray]:
     """Vectors for the rows and for the columns, whose products approximate `matrix`.
 
     SVD gives each side the square root of the singular values, as Levy, Goldberg and Dagan (2015) advise.

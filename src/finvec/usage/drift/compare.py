@@ -17,16 +17,16 @@ from finvec.usage.drift.findings import (
     LEAST_EXCESS,
     LEAST_RATIO,
     MIN_PASSAGES,
-    Comparison,
     Direction,
     Extent,
     Finding,
     Findings,
-    Outcome,
+    SideComparison,
     Trend,
+    UseTest,
 )
 from finvec.usage.drift.repeats import positions_in, unrepeated_positions
-from finvec.usage.drift.shuffles import FIRST_ROUND, Contexts, Distance, Tally, net_distance, p_values
+from finvec.usage.drift.shuffles import FIRST_ROUND, Contexts, Distance, ShuffleTally, net_distance, p_values
 from finvec.usage.drift.sides import Side
 from finvec.usage.drift.trends import compare_rates, document_counts
 
@@ -86,7 +86,7 @@ class Pair:
             trends[word] = Trend(direction=direction, keyness=keyness, p_adjusted=p_adjusted)
         return trends
 
-    def compare(self, min_count: int | None) -> Comparison:
+    def compare(self, min_count: int | None) -> SideComparison:
         """Test the pair's words. Those that are frequent on either side, or that rose or fell, get a finding."""
         min_count = min_count or default_min_count(min(len(side.positions) for side in self.sides))
         first, second = (set(side.words[side.counts >= min_count].tolist()) for side in self.sides)
@@ -95,7 +95,7 @@ class Pair:
         findings = self.findings(words, testable=first & second, others=[])
         outcomes = [finding.outcome for finding in findings if finding.outcome]
         most_differ = 2 * sum(outcome.p_adjusted <= FALSE_DISCOVERY_RATE for outcome in outcomes) > len(outcomes)
-        return Comparison(
+        return SideComparison(
             sides=self.periods,
             passages=[len(side.passage_starts) for side in self.unrepeated],
             min_count=min_count,
@@ -114,7 +114,7 @@ class Pair:
             uses[word] = [divided.use(word, *of_side) for of_side in zip(self.sides, telling, neighbours)]
             if word in testable and _can_be_tested(usages):
                 contexts = side_by_side(first, second)
-                distances[word], tallies[word] = net_distance(contexts), Tally()
+                distances[word], tallies[word] = net_distance(contexts), ShuffleTally()
                 tallies[word].shuffle(contexts, FIRST_ROUND)
         outcomes = self._outcomes(distances, p_values(tallies, self.contexts, len(others)), others)
         return [
@@ -128,7 +128,7 @@ class Pair:
             for word in words
         ]
 
-    def _outcomes(self, distances: dict[int, Distance], p: np.ndarray, others: list[Finding]) -> dict[int, Outcome]:
+    def _outcomes(self, distances: dict[int, Distance], p: np.ndarray, others: list[Finding]) -> dict[int, UseTest]:
         if not distances:
             return {}
         earlier = [(min(use.count for use in other.uses), other.outcome) for other in others if other.outcome]
@@ -136,7 +136,7 @@ class Pair:
         own = np.array([(min(self.counts(word)), distance.net) for word, distance in distances.items()])
         peers = np.array([(count, outcome.distance) for count, outcome in earlier]) if earlier else own
         return {
-            word: Outcome(distance=net, chance=chance, noise=noise, p=own_p, p_adjusted=p_adjusted, excess=excess)
+            word: UseTest(distance=net, chance=chance, noise=noise, p=own_p, p_adjusted=p_adjusted, excess=excess)
             for (word, (net, chance, noise)), own_p, p_adjusted, excess in zip(
                 distances.items(), p, adjusted, excesses(own, peers)
             )

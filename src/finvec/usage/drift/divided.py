@@ -7,13 +7,13 @@ import numpy as np
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.usage.drift.contexts import ContextSpace
 from finvec.usage.drift.findings import (
-    Use,
+    WordOnSide,
 )
 from finvec.usage.drift.periods import Periods
 from finvec.usage.drift.repeats import distinct_sentences, positions_in
 from finvec.usage.drift.sides import Side
 from finvec.usage.drift.spellings import Spellings
-from finvec.usage.drift.text import Source, read_text, sentences_by_period
+from finvec.usage.drift.text import CorpusText, read_text, sentences_by_period
 from finvec.vectors.geometry import unit
 from finvec.vectors.model import Vectors
 from finvec.vectors.ranking import best
@@ -38,7 +38,9 @@ def default_min_count(words: int) -> int:
 class DividedText:
     """A text in periods, in the space of one model. `corpus` is all of `sources`, and `model` was trained on it."""
 
-    def __init__(self, sources: Sequence[Source], periods: Periods, corpus: TokenizedCorpus, model: Vectors) -> None:
+    def __init__(
+        self, sources: Sequence[CorpusText], periods: Periods, corpus: TokenizedCorpus, model: Vectors
+    ) -> None:
         self.periods, self.corpus = periods, corpus
         self.text = read_text(sources, corpus)
         self.space = ContextSpace(self.text, model)
@@ -79,10 +81,10 @@ class DividedText:
                     found[word] = [names[at] for at in best(scores, NEIGHBOURS + 1) if candidates[at] != word]
         return found
 
-    def use(self, word: int, side: Side, telling: np.ndarray, neighbours: dict[int, list[str]]) -> Use:
+    def use(self, word: int, side: Side, telling: np.ndarray, neighbours: dict[int, list[str]]) -> WordOnSide:
         """A word on a side. If it has no `telling` occurrence, it is shown where it first occurs."""
         positions = side.occurrences(word)
-        return Use(
+        return WordOnSide(
             count=len(positions),
             passages=len(set(side.passages_of(positions).tolist())),
             neighbours=neighbours.get(word, [])[:NEIGHBOURS],

@@ -32,11 +32,11 @@ Kind = Literal["rose", "fell", "changed"]
 KINDS: tuple[Kind, ...] = ("rose", "fell", "changed")
 
 
-class Record(BaseModel):
+class FrozenRecord(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Use(Record):
+class WordOnSide(FrozenRecord):
     """A word on one side."""
 
     count: int = 0
@@ -46,7 +46,7 @@ class Use(Record):
     """Sentences, each as the text before the word, the word and the text after it."""
 
 
-class Outcome(Record):
+class UseTest(FrozenRecord):
     """The test of whether a word's use changed. `shuffles.Distance` says what the distances are."""
 
     distance: float
@@ -58,7 +58,7 @@ class Outcome(Record):
     """How far `distance` lies beyond that of words of the same frequency, in robust standard deviations."""
 
 
-class Trend(Record):
+class Trend(FrozenRecord):
     """The test of whether a word's rate changed."""
 
     direction: Direction
@@ -67,15 +67,15 @@ class Trend(Record):
     p_adjusted: float
 
 
-class Finding(Record):
+class Finding(FrozenRecord):
     """One word in one comparison. A test that the word was too rare for is None."""
 
     word: str
     is_name: bool = False
     followed: bool = False
-    uses: list[Use] = Field(default_factory=lambda: [Use(), Use()])
+    uses: list[WordOnSide] = Field(default_factory=lambda: [WordOnSide(), WordOnSide()])
     """On the first side and on the second."""
-    outcome: Outcome | None = None
+    outcome: UseTest | None = None
     changed: bool = False
     trend: Trend | None = None
 
@@ -83,7 +83,7 @@ class Finding(Record):
         return self.changed if kind == "changed" else self.trend is not None and self.trend.direction == kind
 
 
-class Comparison(Record):
+class SideComparison(FrozenRecord):
     """Two sides, each of which is one period or, over the whole span, several."""
 
     sides: tuple[list[int], list[int]]
@@ -122,7 +122,7 @@ class Comparison(Record):
         return sorted(of_kind, key=lambda finding: -self.strength(finding, kind))
 
 
-class Extent(Record):
+class Extent(FrozenRecord):
     """How much text a period has."""
 
     name: str
@@ -147,7 +147,7 @@ class Extent(Record):
         return 1e6 * count / max(self.words, 1)
 
 
-class Division(Record):
+class Division(FrozenRecord):
     """How the documents were divided, and which were left out. The defaults are those of two corpora."""
 
     by: str | None = None
@@ -161,19 +161,19 @@ class Division(Record):
     """The periods that were left out, and how many documents each has."""
 
 
-class Point(Record):
+class Point(FrozenRecord):
     """A word in one period."""
 
-    use: Use
+    use: WordOnSide
     low: float
     high: float
     """The 95% confidence interval of its count."""
     distance: float | None = None
     noise: float | None = None
-    """From the period before, as in `Outcome`, if both have the word often enough."""
+    """From the period before, as in `UseTest`, if both have the word often enough."""
 
 
-class Timeline(Record):
+class Timeline(FrozenRecord):
     """A followed or leading word, period by period."""
 
     word: str
@@ -181,12 +181,12 @@ class Timeline(Record):
     points: list[Point]
 
 
-class Findings(Record):
+class Findings(FrozenRecord):
     division: Division
     periods: list[Extent]
-    steps: list[Comparison]
+    steps: list[SideComparison]
     """From each period to the next, or between every two groups."""
-    span: Comparison | None
+    span: SideComparison | None
     """The earlier half of the periods against the later half, if there are three or more in order."""
     distances: list[list[float]]
     """Between every two periods."""
@@ -195,7 +195,7 @@ class Findings(Record):
     timelines: list[Timeline] = []
 
     @property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[SideComparison]:
         return [*self.steps, self.span] if self.span else self.steps
 
     @property
@@ -203,12 +203,12 @@ class Findings(Record):
         """Whether any word could be tested in either way."""
         return any(finding.outcome or finding.trend for each in self.comparisons for finding in each.words)
 
-    def side_names(self, comparison: Comparison) -> list[str]:
+    def side_names(self, comparison: SideComparison) -> list[str]:
         """A period's name, or those of the first and the last of several, joined by a dash."""
         ends = [dict.fromkeys(self.periods[at].name for at in (side[0], side[-1])) for side in comparison.sides]
         return ["–".join(names) for names in ends]
 
-    def side_sizes(self, comparison: Comparison) -> list[int]:
+    def side_sizes(self, comparison: SideComparison) -> list[int]:
         """The words on each side."""
         return [sum(self.periods[at].words for at in side) for side in comparison.sides]
 
@@ -217,11 +217,11 @@ class Findings(Record):
         periods = [period.model_copy(update={"name": name}) for period, name in zip(self.periods, names, strict=True)]
         return self.model_copy(update={"periods": periods})
 
-    def leading(self, comparisons: list[Comparison], kind: Kind) -> list[tuple[Finding, Comparison]]:
+    def leading(self, comparisons: list[SideComparison], kind: Kind) -> list[tuple[Finding, SideComparison]]:
         """The words of a kind that may be in a headline, the strongest first, each where it is strongest."""
         found = [(finding, comparison) for comparison in comparisons for finding in comparison.ranked(kind)]
         found.sort(key=lambda pair: -pair[1].strength(pair[0], kind))
-        strongest: dict[str, tuple[Finding, Comparison]] = {}
+        strongest: dict[str, tuple[Finding, SideComparison]] = {}
         for finding, comparison in found:
             if self.with_names or not finding.is_name:
                 strongest.setdefault(finding.word, (finding, comparison))

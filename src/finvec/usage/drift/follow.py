@@ -6,7 +6,7 @@ from finvec.corpus.lemmas.lemmatize import RULES
 from finvec.progress import progress
 from finvec.usage.drift.compare import Pair, with_verdict
 from finvec.usage.drift.divided import DividedText
-from finvec.usage.drift.findings import KINDS, Comparison, Finding, Findings, Point, Timeline
+from finvec.usage.drift.findings import KINDS, Finding, Findings, Point, SideComparison, Timeline
 from finvec.usage.drift.shuffles import Distance
 from finvec.usage.drift.trends import count_interval
 from finvec.vectors.card import Card
@@ -63,7 +63,7 @@ def _leading_words(findings: Findings) -> list[str]:
     return [finding.word for finding, _ in leading]
 
 
-def _with_rows(comparison: Comparison, pair: Pair, followed: dict[str, int]) -> Comparison:
+def _with_rows(comparison: SideComparison, pair: Pair, followed: dict[str, int]) -> SideComparison:
     """A followed word's use is tested even below `min_count`. That changes no other word's result."""
     rows = {finding.word: finding for finding in comparison.words}
     untested = {word: number for word, number in followed.items() if word not in rows or not rows[word].outcome}

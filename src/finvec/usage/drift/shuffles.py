@@ -101,7 +101,7 @@ class Separation:
 
 
 @dataclass
-class Tally:
+class ShuffleTally:
     """The shuffles of one word so far. Its p-value is Besag and Clifford's (1991), which allows for stopping early."""
 
     shuffles: int = 0
@@ -127,7 +127,7 @@ class Tally:
             self.shuffles += int(counted[-1]) + 1 if self.is_settled else BATCH
 
 
-def p_values(tallies: dict[int, Tally], contexts_of: Callable[[int], Contexts], others: int = 0) -> np.ndarray:
+def p_values(tallies: dict[int, ShuffleTally], contexts_of: Callable[[int], Contexts], others: int = 0) -> np.ndarray:
     """The p-value of each word, fine enough to be corrected for these words and so many `others`.
 
     A lone change among thousands of words needs a million shuffles to survive the correction, but a thousand changes

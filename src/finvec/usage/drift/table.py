@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from finvec.usage.drift.findings import KINDS, Comparison, Finding, Findings, Kind, Outcome
+from finvec.usage.drift.findings import KINDS, Finding, Findings, Kind, SideComparison, UseTest
 
 BETWEEN_EXAMPLES = " | "
 SIDES = ("first", "second")
@@ -32,7 +32,7 @@ COLUMNS = [
 PERIOD_COLUMNS = ["word", "period", "count", "per_million", "low", "high", "distance", "neighbours"]
 
 
-def _in_order(findings: Findings, comparison: Comparison) -> list[Finding]:
+def _in_order(findings: Findings, comparison: SideComparison) -> list[Finding]:
     """The words that changed, rose or fell, with names after the others; then the rest by falling distance.
 
     Between two corpora the changed words come first. Between periods the three kinds take turns.
@@ -62,7 +62,7 @@ def _row(finding: Finding, names: Sequence[str], sizes: Sequence[int]) -> dict[s
         "keyness": finding.trend.keyness if finding.trend else math.nan,
         "name": finding.is_name,
     }
-    row |= finding.outcome.model_dump() if finding.outcome else dict.fromkeys(Outcome.model_fields, math.nan)
+    row |= finding.outcome.model_dump() if finding.outcome else dict.fromkeys(UseTest.model_fields, math.nan)
     for side, name, size, use in zip(SIDES, names, sizes, finding.uses):
         row[side] = name
         row[f"count_{side}"] = use.count
@@ -73,7 +73,7 @@ def _row(finding: Finding, names: Sequence[str], sizes: Sequence[int]) -> dict[s
     return row
 
 
-def words_table(findings: Findings, comparisons: Sequence[Comparison]) -> pd.DataFrame:
+def words_table(findings: Findings, comparisons: Sequence[SideComparison]) -> pd.DataFrame:
     """`drift-NAME.csv` or `drift-NAME-span.csv`: a row for each word of each comparison."""
     rows = []
     for comparison in comparisons:

@@ -19,7 +19,7 @@ from finvec.usage.drift.periods import Periods
 from finvec.usage.strings import Strings
 
 
-class Source(NamedTuple):
+class CorpusText(NamedTuple):
     """One of the corpora of the config."""
 
     articles: Sequence[Articles]
@@ -31,7 +31,7 @@ class Source(NamedTuple):
         return sum(part.summary.pages["kept"] for part in self.articles)
 
 
-def read_text(sources: Sequence[Source], corpus: TokenizedCorpus) -> Concordance:
+def read_text(sources: Sequence[CorpusText], corpus: TokenizedCorpus) -> Concordance:
     """The sources in the words of `corpus`, which was made of them: with its case, lemmas and phrases."""
     options = corpus.stats.options
     articles = (article for source in sources for part in source.articles for article in part.documents())
@@ -86,7 +86,7 @@ def _with_phrases(text: Concordance, phrases: list[str]) -> Concordance:
     )
 
 
-def sentences_by_period(text: Concordance, sources: Sequence[Source], periods: Periods) -> list[np.ndarray]:
+def sentences_by_period(text: Concordance, sources: Sequence[CorpusText], periods: Periods) -> list[np.ndarray]:
     """The numbers of each period's sentences that have words. With `max_words`, those in the corpus's sample."""
     sentences = np.flatnonzero(np.diff(text.sentence_starts))
     source_starts = text.document_starts[np.cumsum([source.document_count for source in sources])[:-1]]

@@ -25,7 +25,7 @@ class Ending(NamedTuple):
     only_in_compounds: bool = False
 
 
-class Use(NamedTuple):
+class EndingUse(NamedTuple):
     """One way to read the letters that follow a stem. The fields are those of `Ending`."""
 
     kind: str
@@ -33,12 +33,12 @@ class Use(NamedTuple):
     only_in_compounds: bool
 
 
-class Uses(NamedTuple):
+class EndingUses(NamedTuple):
     """All the ways to read the letters that follow a stem."""
 
     shares: dict[str, float]
     """Their share as an ending of the stem's own lemma, by kind of stem."""
-    derivations: dict[Use, float]
+    derivations: dict[EndingUse, float]
     """Their share as an ending of each word that can be derived from a stem."""
 
 
@@ -110,14 +110,14 @@ def _with_possessives(ending: Ending) -> Iterator[tuple[str, float]]:
 
 
 @cache
-def _without_clitics() -> dict[str, dict[Use, float]]:
+def _without_clitics() -> dict[str, dict[EndingUse, float]]:
     """Each string that can follow a stem, up to a clitic, with the share of each of its uses."""
-    shares = defaultdict[str, dict[Use, float]](dict)
+    shares = defaultdict[str, dict[EndingUse, float]](dict)
     for ending in _all_endings():
         for letters, share in _with_possessives(ending):
             spellings = {(letters.translate(vowels), ending.suffix.translate(vowels)) for vowels in (BACK, FRONT)}
             for written, suffix in sorted(spellings):
-                use = Use(ending.kind, suffix, ending.only_in_compounds)
+                use = EndingUse(ending.kind, suffix, ending.only_in_compounds)
                 shares[written][use] = shares[written].get(use, 0) + share
     return dict(shares)
 
@@ -134,14 +134,14 @@ def with_clitics() -> set[str]:
 
 
 @cache
-def uses(letters: str) -> Uses:
+def uses(letters: str) -> EndingUses:
     """The ways to read one of `with_clitics`."""
-    shares = defaultdict[Use, float](float)
+    shares = defaultdict[EndingUse, float](float)
     for clitic, clitic_share in [("", 1.0), *clitics().items()]:
         if letters.endswith(clitic):
             for use, share in _without_clitics().get(letters.removesuffix(clitic), {}).items():
                 shares[use] += share * clitic_share
-    return Uses(
+    return EndingUses(
         {use.kind: share for use, share in shares.items() if not use.suffix},
         {use: share for use, share in shares.items() if use.suffix},
     )

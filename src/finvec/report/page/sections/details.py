@@ -14,11 +14,11 @@ from finvec.report.parts import (
     Column,
     Glossary,
     Heading,
+    PageSection,
     Paragraph,
     Part,
-    Row,
-    Section,
     Table,
+    TableRow,
     interval_cell,
     interval_column,
     number_cell,
@@ -49,7 +49,7 @@ def _differences(report: ReportContent) -> Table:
         group = texts(
             "differences.group", place=names.column(comparison.column), model=names.model(comparison.baseline)
         )
-        rows.append(Row(cells, group))
+        rows.append(TableRow(cells, group))
     columns = [Column(texts("columns.model"), "name"), Column(texts("columns.difference")), interval_column(texts)]
     columns += [Column(texts("columns.items")), Column(texts("columns.p"))]
     notes = [texts("differences.difference"), texts("differences.p")]
@@ -68,7 +68,7 @@ def _by_task(report: ReportContent) -> list[tuple[Test, list[Standing]]]:
     return list(by_task.values())
 
 
-def _side_by_side(names: Names, headline: Standing, standings: list[Standing | None]) -> list[Row]:
+def _side_by_side(names: Names, headline: Standing, standings: list[Standing | None]) -> list[TableRow]:
     """A row for each model of a headline, with its score in each of `standings`."""
     rows = []
     for model in (summary.model for summary in headline.summaries):
@@ -77,7 +77,7 @@ def _side_by_side(names: Names, headline: Standing, standings: list[Standing | N
             found = standing.summary(model) if standing else None
             value, places = (found.value, found.column.kind.places) if found else (nan, 0)
             cells.append(number_cell(names.texts, value, places))
-        rows.append(Row(cells, names.column(headline.column)))
+        rows.append(TableRow(cells, names.column(headline.column)))
     return rows
 
 
@@ -128,7 +128,7 @@ def _causes(report: ReportContent) -> Glossary:
     return Glossary({texts.word("causes", c): texts.word("cause_meanings", c) for c in CAUSES if c in seen})
 
 
-def details_section(report: ReportContent) -> Section:
+def details_section(report: ReportContent) -> PageSection:
     """The differences between models, the other protocols, and where hits and misses come from."""
     texts = report.texts
     parts: list[Part] = [
@@ -141,4 +141,4 @@ def details_section(report: ReportContent) -> Section:
         _causes(report),
         report.gallery("details"),
     ]
-    return Section("details", texts("sections.details"), parts)
+    return PageSection("details", texts("sections.details"), parts)

@@ -4,7 +4,7 @@ from finvec.report.content import ReportContent
 from finvec.report.drift import DriftAccount, drift_accounts
 from finvec.report.drift_tables import main_tables, overview_table, timeline_table
 from finvec.report.figures.drift_charts import timeline_names
-from finvec.report.parts import Details, Heading, Paragraph, Part, Section, without_empty
+from finvec.report.parts import Details, Heading, PageSection, Paragraph, Part, without_empty
 
 
 def _parts(account: DriftAccount, report: ReportContent) -> list[Part]:
@@ -24,8 +24,8 @@ def _parts(account: DriftAccount, report: ReportContent) -> list[Part]:
     return parts
 
 
-def drift_section(report: ReportContent) -> Section:
+def drift_section(report: ReportContent) -> PageSection:
     parts = [part for account in drift_accounts(report.results) for part in _parts(account, report)]
     if parts:
         parts.insert(0, Paragraph(report.texts("drift.idea")))
-    return Section("drift", report.texts("sections.drift"), parts)
+    return PageSection("drift", report.texts("sections.drift"), parts)

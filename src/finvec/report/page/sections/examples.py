@@ -5,7 +5,7 @@ from math import nan
 
 from finvec.report.content import ReportContent
 from finvec.report.examples import Answer, NearWord, SumAnswer
-from finvec.report.parts import Cell, Column, Heading, Part, Row, Section, Table, number_cell
+from finvec.report.parts import Cell, Column, Heading, PageSection, Part, Table, TableRow, number_cell
 from finvec.report.texts import NO_NUMBER, Texts
 from finvec.vectors.lookup import TOO_RARE
 
@@ -47,7 +47,7 @@ def _analogies(report: ReportContent) -> Table:
         if has_published:
             cells.append(Cell(by_model[models[0]].thesis or NO_NUMBER))
         cells += [_cell(texts, by_model[model], by_model[model].nearest[:1]) for model in models]
-        rows.append(Row(cells))
+        rows.append(TableRow(cells))
     return Table("analogies", texts("examples.analogies"), columns, rows, notes + _count_notes(texts, answers))
 
 
@@ -58,14 +58,14 @@ def _neighbours(report: ReportContent) -> Table:
     for found in sorted(lists, key=lambda found: queries.index(found.query)):
         count = number_cell(texts, found.counts.get(found.query, nan))
         rows.append(
-            Row([Cell(report.names.model(found.model)), count, _cell(texts, found, found.nearest)], found.query)
+            TableRow([Cell(report.names.model(found.model)), count, _cell(texts, found, found.nearest)], found.query)
         )
     columns = [Column(texts("columns.model"), "name"), Column(texts("columns.query_count"))]
     columns.append(Column(texts("columns.nearest"), "text"))
     return Table("neighbours", texts("examples.neighbours"), columns, rows, _count_notes(texts, lists))
 
 
-def examples_section(report: ReportContent) -> Section:
+def examples_section(report: ReportContent) -> PageSection:
     """What the models said to the config's `examples`."""
     texts = report.texts
     parts: list[Part] = [
@@ -74,4 +74,4 @@ def examples_section(report: ReportContent) -> Section:
         Heading(texts("sections.maps")),
         report.gallery("maps"),
     ]
-    return Section("examples", texts("sections.examples"), parts)
+    return PageSection("examples", texts("sections.examples"), parts)

@@ -6,7 +6,7 @@ from math import nan
 from finvec.corpus.tokenized import CorpusStats
 from finvec.report.content import ReportContent
 from finvec.report.methods.citing import sentence
-from finvec.report.parts import Cell, Column, Glossary, Heading, Part, Row, Section, Table, number_cell
+from finvec.report.parts import Cell, Column, Glossary, Heading, PageSection, Part, Table, TableRow, number_cell
 from finvec.report.texts import NO_NUMBER, Texts
 
 MOST_SKIPPED = 20
@@ -44,7 +44,7 @@ def _preparation(texts: Texts, stats: CorpusStats) -> str:
     return " ".join(sentences + [sentence(texts.message(note).replace("`", "")) for note in stats.notes])
 
 
-def corpus_section(report: ReportContent) -> Section:
+def corpus_section(report: ReportContent) -> PageSection:
     """Each corpus's source and size, and what was left out of it."""
     texts, rows = report.texts, []
     prepared_alike: dict[str, list[str]] = {}
@@ -52,17 +52,17 @@ def corpus_section(report: ReportContent) -> Section:
         label = report.results.corpus_label(name)
         sources = texts.listed([report.names.source(origin) for origin in stats.sources])
         sizes = [number_cell(texts, count) for count in (stats.pages.kept, stats.words.kept, stats.types)]
-        rows.append(Row([Cell(label), Cell(sources), *sizes]))
+        rows.append(TableRow([Cell(label), Cell(sources), *sizes]))
         prepared_alike.setdefault(_preparation(texts, stats), []).append(label)
     columns = [Column(texts("columns.corpus"), "name"), Column(texts("columns.source"), "name")]
     columns += [Column(texts(f"columns.{key}")) for key in ("documents", "words", "types")]
     table = Table("corpora", texts("corpus.caption"), columns, rows)
     accounts = {texts.listed(labels): account for account, labels in prepared_alike.items() if account}
     parts: list[Part] = [table, Heading(texts("corpus.left_out")), Glossary(accounts)]
-    return Section("corpus", texts("sections.corpus", count=len(rows)), parts)
+    return PageSection("corpus", texts("sections.corpus", count=len(rows)), parts)
 
 
-def training_section(report: ReportContent) -> Section:
+def training_section(report: ReportContent) -> PageSection:
     """What each training took, and its loss where the trainer records one."""
     texts, results = report.texts, report.results
     trained = [(run, run.point.model, results.card(run)) for run in results.runs if run.point]
@@ -78,7 +78,7 @@ def training_section(report: ReportContent) -> Section:
         ]
         if has_loss:
             cells.append(number_cell(texts, card.loss[-1] if card.loss else nan, 3))
-        rows.append(Row(cells))
+        rows.append(TableRow(cells))
     columns = [Column(texts("columns.model"), "name"), Column(texts("columns.engine"), "name")]
     columns += [Column(texts(f"columns.{key}")) for key in ("vocabulary", "threads", "seconds")]
     notes = [texts("training.engine_note")]
@@ -86,4 +86,4 @@ def training_section(report: ReportContent) -> Section:
         columns.append(Column(texts("columns.loss")))
         notes.append(texts("training.loss_note"))
     table = Table("training", texts("training.caption"), columns, rows, notes)
-    return Section("training", texts("sections.training"), [table, report.gallery("training")])
+    return PageSection("training", texts("sections.training"), [table, report.gallery("training")])

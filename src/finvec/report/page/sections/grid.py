@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from finvec.evaluation.tests.items import POOLED, Test
 from finvec.report.content import ReportContent
-from finvec.report.parts import Paragraph, Part, Section, Widget
+from finvec.report.parts import PageSection, Paragraph, Part, Widget
 from finvec.report.typeset.templates import latex_character
 from finvec.vectors.lookup import TOO_RARE
 
@@ -92,7 +92,7 @@ def _grid(report: ReportContent, tests: list[Test]) -> Grid:
     return Grid(models, titles, short_titles, list(words), pairs, spellings, counts, TOO_RARE, changed_latex)
 
 
-def grid_section(report: ReportContent) -> Section:
+def grid_section(report: ReportContent) -> PageSection:
     """The grid, if the study has a pair test and a model."""
     texts = report.texts
     tests = [test for test in report.results.tests if test.task == "pairs"]
@@ -106,4 +106,4 @@ def grid_section(report: ReportContent) -> Section:
         if len(grid.pairs) < total:
             parts.append(Paragraph(texts("grid.sample", kept=len(grid.pairs), total=total), "aside grid-note"))
         parts.append(Widget("grid.html", grid))
-    return Section("pairs", texts("grid.title"), parts)
+    return PageSection("pairs", texts("grid.title"), parts)

@@ -3,11 +3,11 @@
 from finvec import __version__
 from finvec.report.content import ReportContent
 from finvec.report.methods import corpora, drift, models, scoring, settings
-from finvec.report.methods.citing import Writer
-from finvec.report.parts import Bullets, Heading, Paragraph, Part, Section, Widget
+from finvec.report.methods.citing import MethodsWriter
+from finvec.report.parts import Bullets, Heading, PageSection, Paragraph, Part, Widget
 
 
-def _paragraphs(write: Writer, report: ReportContent) -> list[str]:
+def _paragraphs(write: MethodsWriter, report: ReportContent) -> list[str]:
     """The methods, in the order of the work."""
     results = report.results
     paragraphs = [corpora.describe_corpora(write, report.names)]
@@ -24,16 +24,16 @@ def _paragraphs(write: Writer, report: ReportContent) -> list[str]:
     return paragraphs
 
 
-def methods_section(report: ReportContent) -> Section:
+def methods_section(report: ReportContent) -> PageSection:
     """The prose, the works that it cites, and the tables of settings."""
     texts, results = report.texts, report.results
-    rehearsal = Writer(texts)
+    rehearsal = MethodsWriter(texts)
     _paragraphs(rehearsal, report)
-    write = Writer(texts, ahead=rehearsal.cited.values())
+    write = MethodsWriter(texts, ahead=rehearsal.cited.values())
     paragraphs = _paragraphs(write, report)
     parts: list[Part] = [Paragraph(paragraph, "methods") for paragraph in paragraphs]
     parts += [Heading(texts("sections.references")), Bullets(write.references(), "references")]
     parts.append(Widget("copy-methods.html", None))
     parts += [Heading(texts("sections.settings")), settings.corpus_settings(texts, results)]
     parts.append(settings.model_settings(texts, results))
-    return Section("methods", texts("sections.methods"), parts)
+    return PageSection("methods", texts("sections.methods"), parts)

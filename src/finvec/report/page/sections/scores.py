@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from finvec.report.content import ReportContent
-from finvec.report.parts import Heading, Part, Section
+from finvec.report.parts import Heading, PageSection, Part
 from finvec.report.tables.table1 import headline_tables
 
 
-def scores_section(report: ReportContent) -> Section:
+def scores_section(report: ReportContent) -> PageSection:
     """Table 1 and its figures. A note stands only under the first table that needs it."""
     texts, tables = report.texts, report.tables
     parts: list[Part] = []
@@ -17,4 +17,4 @@ def scores_section(report: ReportContent) -> Section:
         parts.append(replace(table, notes=[note for note in table.notes if note not in given], earlier_notes=earlier))
         given.update(table.notes)
     parts += [report.gallery("scores"), Heading(texts("sections.studies")), report.gallery("studies")]
-    return Section("scores", texts("sections.scores"), parts)
+    return PageSection("scores", texts("sections.scores"), parts)
