@@ -235,7 +235,7 @@ def text_of_tree(code):
 
 def sample_of_articles(path):
     """Articles from all over a dump, each up to its first closing section."""
-    titles = "|".join(languages.wiki_names().closing_sections)
+    titles = "|".join(languages.wiki_names("fi").closing_sections)
     with bz2.open(path) as file:
         root = etree.parse(file, etree.XMLParser(recover=True)).getroot()
     pages = [

@@ -114,7 +114,8 @@ def test_report_grid_searches_sorts_and_shows_neighbours(results, page):
     page.fill("#search", "HAUVA")
     expect(rows).to_have_count(1)
     rows.click()
-    nearest = ", ".join(found.word for found in finvec.load(results / "models/demo/w2v-d25").similar("koira"))
+    neighbours = finvec.load(results / "models/demo/w2v-d25").similar("koira")
+    nearest = ", ".join(f"{found.word} ({found.count})" for found in neighbours)
     expect(page.locator("#pair-rows tr").first).to_contain_text(nearest)
 
 

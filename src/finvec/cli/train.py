@@ -17,6 +17,7 @@ from finvec.parallel import available_cores, usual_workers
 
 if TYPE_CHECKING:
     from finvec.config.load import LoadedConfig
+    from finvec.pipeline.steps.base import Step
     from finvec.vectors.model import Vectors
 
 SHOWN_WORDS, SHOWN_NEIGHBOURS = 4, 6
@@ -61,10 +62,13 @@ def _train_in(work: Path, config: LoadedConfig) -> Vectors:
     from finvec.pipeline.here import plan_here, train_here
 
     plan = plan_here(config, work)
-    ahead = Forecaster(plan).forecast(plan.steps.values(), available_cores())
-    if ahead.duration:
-        print(ahead, file=sys.stderr)
-    return train_here(plan, usual_workers(), False, lambda step: print(f"- {step.title}", file=sys.stderr))
+
+    def announce(step: Step) -> None:
+        """The time of training is told once the text has been read, since a file's size says little of its words."""
+        duration = Forecaster(plan).forecast([step], available_cores()).duration
+        print(f"- {step.title}" + (f", in {duration}" if duration else ""), file=sys.stderr)
+
+    return train_here(plan, usual_workers(), False, announce)
 
 
 def _delete_work(work: Path) -> None:
