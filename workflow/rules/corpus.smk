@@ -43,7 +43,7 @@ rule extract_articles:
         "results/benchmarks/extract/{source}.tsv"
     wildcard_constraints:
         source=extracting.constraint(),
-    threads: extracting.threads(most=8)
+    threads: extracting.threads_if_large(most=8)
     resources:
         **extracting.needs(mb=1000, minutes_per_gb=15),
     params:

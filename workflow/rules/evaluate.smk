@@ -53,7 +53,7 @@ rule group_inflections:
         "results/benchmarks/inflections/{corpus}/{min_count}.tsv"
     wildcard_constraints:
         corpus=grouping.constraint(),
-    threads: grouping.threads(most=4)
+    threads: grouping.threads_if_large(most=4)
     resources:
         **grouping.needs(mb=2000, mb_per_gb=1500, minutes_per_gb=10),
     params:

@@ -94,6 +94,7 @@ rule show_tables:
     log:
         "results/logs/show-tables.log",
     localrule: True
+    threads: 0  # a copy need not wait for a free core
     params:
         script=script("show_tables.py"),
         fingerprint=showing_tables.fingerprint,

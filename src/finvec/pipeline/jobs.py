@@ -22,7 +22,9 @@ from finvec.pipeline.steps.train import TrainModel
 from finvec.training.needs import expected_seconds, memory_mb, runtime_minutes, usable_threads
 
 GIGABYTE = 1e9
-SHORT_TRAINING_SECONDS = 3
+SHORT_TRAINING_SECONDS = 10
+SMALL_INPUT_BYTES = 10e6
+"""Several jobs with less input end sooner side by side, on a core each, than one by one on all cores."""
 MOST_LISTED_FILES = 100
 """A corpus of more files than this has no input for each. Its fingerprint still covers them all."""
 _WILDCARD = re.compile(r"\{\w+\}")
@@ -85,6 +87,10 @@ class Jobs:
         """So many threads, or as many as the run has."""
         return min(most, self._adapter.cores or available_cores())
 
+    def threads_if_large(self, most: int) -> Callable[[Snakemake], int]:
+        """As `threads`, but one for a job whose input is there and is small."""
+        return lambda wildcards: 1 if 0 < self.step(wildcards).input_bytes() < SMALL_INPUT_BYTES else self.threads(most)
+
     def _resources(self, memory: Callable[[Any], float], minutes: Callable[[Any, int], float]) -> Resources:
         """A retry asks for more. A job that needs more than the machine has asks for all of it, and runs alone."""
 
@@ -118,12 +124,12 @@ class TrainingJobs(Jobs):
         return text if text.stats_file.exists() else 1
 
     def training_threads(self, wildcards: Snakemake) -> int:
-        """All cores, but one for a training so short that several side by side end sooner."""
+        """All cores. Short trainings end sooner side by side, so they share the cores, with one other job too."""
         step, cores = self.step(wildcards), self._adapter.cores or available_cores()
         text = self._text(step)
         words = text if isinstance(text, int) else text.stats.words.kept
         if sum(expected_seconds(words, part, 1) for part in step.trainings) < SHORT_TRAINING_SECONDS:
-            return 1
+            cores = max(cores // (len(self.outputs) + 1), 1)
         return max(usable_threads(part, cores) for part in step.trainings)
 
     def training_needs(self) -> Resources:

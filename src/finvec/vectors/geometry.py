@@ -19,12 +19,11 @@ def unit(matrix: np.ndarray) -> np.ndarray:
 
 def principal_plane(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each point's first two principal components, and the share of variance that each component explains."""
-    from sklearn.decomposition import PCA  # here, because it takes a second to import
-
     if (points == points[0]).all():
         return np.zeros((len(points), 2)), np.zeros(2)
-    analysis = PCA(2, svd_solver="full")
-    places = analysis.fit_transform(points.astype(np.float64))
+    centred = points - points.mean(axis=0, dtype=np.float64)
+    directions, spreads, _ = np.linalg.svd(centred, full_matrices=False)
+    places, variances = directions[:, :2] * spreads[:2], spreads**2
     # An axis has no direction of its own. Turn each so that its farthest point is on the positive side.
     farthest = places[np.abs(places).argmax(axis=0), [0, 1]]
-    return places * np.sign(farthest), analysis.explained_variance_ratio_
+    return places * np.sign(farthest), variances[:2] / variances.sum()

@@ -11,7 +11,6 @@ from finvec.vectors.card import Card, ModelSettings
 from finvec.vectors.geometry import unit
 from finvec.vectors.model import Vectors
 from finvec.vectors.ranking import best
-from finvec.vectors.spelling import with_spelling
 
 NEIGHBOURHOOD = 10
 """The nearest words over which a word's hubness is measured."""
@@ -123,6 +122,8 @@ def postprocess(parts: Sequence[Vectors], options: Postprocessing) -> Vectors:
     if options.add_context:
         vectors = _with_context(vectors)
     if options.spelling:
+        from finvec.vectors.spelling import with_spelling  # here, because SciPy is slow to import
+
         vectors = with_spelling(vectors, options.spelling)
     if options.hubness or options.rarity:
         vectors.penalty = _penalty(vectors, options)
