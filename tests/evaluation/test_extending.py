@@ -57,5 +57,6 @@ def test_a_toy_task_and_metric_in_english_reach_a_finnish_report(tmp_path):
     assert "4 close pairs" in page.select_one("#table-scores-toy").text
     assert all(words in page.select_one("#table-metrics-pairs").text for words in ("discounted gain", "0,533"))
     methods = page.select_one("#methods").text
-    for words in ("at least 0,7 (Doe, 2020)", "discounted gain (Roe, 2021)", "Doe, J. (2020)", "Roe, R. (2021)"):
+    cited = ("(Salton, 1971) was at least 0,7", "discounted gain (Järvelin", "Salton, G. (ed.)", "Järvelin, K. & Kek")
+    for words in cited:
         assert words in methods

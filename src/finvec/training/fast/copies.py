@@ -6,7 +6,7 @@ adds its share of their steps to the shared rows:
 
     shared += (copy - copy as it was taken) / threads
 
-Within one stretch a copy gets most of the way to where it belongs, so adding every thread's whole steps would overshoot.
+Within a stretch a copy gets most of the way to where it belongs, so every thread's whole steps would overshoot.
 """
 
 from typing import NamedTuple
