@@ -1,9 +1,10 @@
-"""The manual's links lead somewhere."""
+"""The manual's links lead somewhere, and its tutorial's config is a study."""
 
 import re
 
 import pytest
-from conftest import ROOT
+import yaml
+from conftest import ROOT, workflow
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -27,3 +28,11 @@ def test_every_link_has_its_file_and_heading(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_tutorials_config_plans_six_trainings(tmp_path):
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts/a.txt").write_text("koira haukkuu")
+    done = workflow(tmp_path, yaml.safe_load("".join(blocks)), "--dry-run")
+    assert (done.stdout + done.stderr).count("to be trained") == 6
