@@ -119,9 +119,9 @@ _GENSIM_ONLY = {"cbow_mean": True, "max_vocab": None}
 FAST_ONLY = {"positional": False, "weight_decay": 0}
 """While off, these count as not set, and are no part of a training's key."""
 NGRAMS_PER_WORD = 30
-NGRAM_SLOWDOWN = 1.5
-CBOW_PREDICTIONS = 2
-"""CBOW makes one prediction for a word, but gathering the window costs about as much again."""
+NGRAM_SLOWDOWN = 2
+CBOW_PREDICTIONS = 3.5
+"""CBOW makes one prediction for a word, but reading and moving its window's rows costs more than that."""
 
 
 def _scores_per_token(settings: "Training") -> float:
@@ -151,7 +151,7 @@ WORD2VEC = Trainer(
     # gensim's rate falls more slowly than it states (docs/trainers.md). This `decay` gives the same mean rate.
     settings=_PREDICTING | _WORD2VEC_RATES | _AS_GENSIM | FAST_ONLY | {"decay": 1.25},
     memory=_fast_memory,
-    nanoseconds=lambda settings: 11 * _scores_per_token(settings) * _slowdown(settings),
+    nanoseconds=lambda settings: 9 * _scores_per_token(settings) * _slowdown(settings),
     title="Word2vec",
     description={"en": "a Word2vec {architecture} model", "fi": "Word2vec-menetelmän {architecture}-malli"},
     libraries=["numba"],
@@ -201,7 +201,7 @@ FASTTEXT_LIBRARY = replace(
     module="finvec.training.fasttext_engine",
     settings=_PREDICTING | _FASTTEXT_RATES | _NGRAMS | {"lr_update_rate": 100},
     memory=_library_memory,
-    nanoseconds=lambda settings: 190 * _scores_per_token(settings) * _slowdown(settings),
+    nanoseconds=lambda settings: 140 * _scores_per_token(settings) * _slowdown(settings),
     software={"en": "the fastText library", "fi": "fastText-kirjastoa"},
     libraries=["fasttext-community"],
     seeded=False,
