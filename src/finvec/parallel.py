@@ -17,7 +17,7 @@ WAITING_PER_WORKER, MOST_WAITING = 3, 48
 
 
 def available_cores() -> int:
-    """Those that this process may use, which on a cluster are fewer than the machine's."""
+    """The cores that this process may use, which on a cluster are fewer than the machine's."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -13,7 +13,7 @@ class Work(NamedTuple):
     """The surnames. Of more than two, the first three are enough."""
     year: int
     entry: str
-    """Its line in the list of references."""
+    """The work's line in the list of references."""
 
 
 class KnownTest(NamedTuple):

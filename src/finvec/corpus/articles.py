@@ -39,7 +39,7 @@ class Article(NamedTuple):
     text: str
     """A paragraph a line."""
     lemmas: str | None = None
-    """The same text in the corpus's own lemmas, if it has any."""
+    """The document's text in the corpus's own lemmas, if it has any."""
     attributes: Mapping[str, object] = {}
     """The document's other columns, keys or tag attributes, such as its date, under their names in the file."""
 

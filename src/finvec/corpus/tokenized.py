@@ -21,7 +21,7 @@ class Origin(BaseModel):
 
     files: str = ""
     wikipedia: str | None = None
-    """Such as `fiwiki`."""
+    """The wiki's name, such as `fiwiki`."""
     date: str | None = None
     """The dump's, as YYYYMMDD."""
     url: str | None = None

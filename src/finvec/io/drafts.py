@@ -88,7 +88,7 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 def files_in_the_way(paths: Sequence[Path], replace: bool) -> list[Path]:
-    """Those of a command's outputs that exist, which is an error unless they are to be replaced."""
+    """The outputs of a command that already exist, which is an error unless they are to be replaced."""
     existing = [path for path in paths if path.exists()]
     if existing and not replace:
         raise FinvecError(f"{existing[0]}: already exists. Name another file, or add --force.")

@@ -110,7 +110,7 @@ class Adapter:
         self.memory_limit_mb = math.inf
         self._fingerprints: dict[Path, str] = {}
         self._forced_files: set[str] = set()
-        """Those that the user named."""
+        """The files that the user has named to be made again."""
         self._is_executing = False
         os.environ[STUDY_VARIABLE] = plan.study.name
         _wrap(workflow, "_prepare_dag", self._prepare_dag)

@@ -29,7 +29,7 @@ class Lemmatized:
 
     @cached_property
     def text(self) -> Concordance:
-        """The same text in lemmas."""
+        """The collection's text in lemmas."""
         return replace(self.forms, words=self.lemmas, tokens=self.form_lemmas[self.forms.tokens])
 
     def lemma(self, word: str, language: str) -> str:

@@ -106,7 +106,7 @@ class Uses:
 
 
 def _token_options(model: Vectors) -> TokenOptions:
-    """Those of the model's options that say where a word ends."""
+    """The model's options that say where a word ends."""
     own = model.token_options or TokenOptions(hyphens="keep")
     return TokenOptions(hyphens=own.hyphens, colons=own.colons, digits=own.digits)
 

@@ -44,7 +44,7 @@ class Analogy(Section):
     """A sum of words to show."""
 
     expression: str
-    """Such as `helsinki + japani - suomi`."""
+    """The sum, such as `helsinki + japani - suomi`."""
     thesis: str | None = None
     """The answer that the thesis published."""
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from finvec.config.schema.study import Run, Study
 
 DEFAULT_FONT = "DejaVu Sans"
-"""It comes with matplotlib, so every machine has it."""
+"""The default font comes with matplotlib, so every machine has it."""
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120)]
 
 

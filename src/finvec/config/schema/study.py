@@ -71,7 +71,7 @@ class Study(Section):
     figures: Figures = Field(default_factory=Figures)
     """The size and font of the figures, and labels for models, corpora and tests."""
     drift: list[Drift] = Field(default=[])
-    """Pairs of corpora to test for words that they use differently."""
+    """Tests of change: between the periods or groups of a corpus, or between two corpora."""
 
     def runs(self) -> list[Run]:
         trained = [

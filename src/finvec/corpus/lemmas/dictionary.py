@@ -18,7 +18,7 @@ LANGUAGES = SUPPORTED_LANGUAGES
 PARADIGM = 10
 """Forms that the dictionary must list for a word before it counts as a lemma in its own right."""
 SUPPORT, PRIOR = 0.1, 5
-"""Such a lemma stays as it is if its other forms, plus PRIOR, occur at least SUPPORT times as often as it does."""
+"""A lemma with a paradigm stays if its other forms, plus PRIOR, occur at least SUPPORT times as often as it does."""
 BATCH = 40_000
 
 

@@ -24,7 +24,7 @@ class Document:
     """A paragraph a line."""
     attributes: Mapping[str, object] = field(default_factory=dict)
     lemmas: str | None = None
-    """The same text in the corpus's own lemmas."""
+    """The document's text in the corpus's own lemmas."""
 
 
 class ReadingLog:

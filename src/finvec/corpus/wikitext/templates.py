@@ -44,7 +44,7 @@ _NESTED_SEPARATOR = re.compile(
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(r"\$(\$|\d|last|all|measure|\{[^}]+\})")
-"""These are explained in languages/common.toml."""
+"""The placeholders in a template's wording, which languages/common.toml explains."""
 _INSIDE_A_SENTENCE = re.compile(r"[\w,:\]'] |.[('’]")
 """The two characters before a template: a word and a space, or a bracket or an apostrophe."""
 _SHORT_UNNAMED_ARGUMENTS = re.compile(rf"\|[^={{}}\n]{{0,{_LONGEST_GUESS}}}")

@@ -46,7 +46,7 @@ _PLACE = re.compile(
     ) $"""
 )
 _FREQUENCY = re.compile(r"(?i)freq|frekv|taajuus|esiintym")
-"""These also stand inside compounds, as in `logfreq`."""
+"""Names of a frequency column. They also stand inside compounds, as in `logfreq`."""
 _GROUP_SIZE = re.compile(r"(?i)\(n ?= ?\d+\)")
 
 

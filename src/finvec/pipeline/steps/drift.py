@@ -67,7 +67,7 @@ class CompareUses(Step):
     first: list[Path]
     """The articles.jsonl of each source of the first corpus."""
     second: list[Path] = []
-    """The same for the second, if two are compared."""
+    """The articles.jsonl of each source of the second corpus, if two are compared."""
     options: list[TokenOptions]
     """The token options of each, as JSON."""
     language: str

@@ -25,7 +25,7 @@ class Files:
     paths: list[Path]
     checksum: str
     skipped: Sequence[Skipped] = ()
-    """Those that a folder or glob passed over."""
+    """The files that a folder or glob passed over."""
 
     def are_unchanged(self, layout: Layout) -> bool:
         return all(map(Path.exists, self.paths)) and layout.checksums.of(*self.paths) == self.checksum
@@ -42,7 +42,7 @@ class Downloaded(BaseModel):
 
     url: str
     files: list[str] = []
-    """Their paths from the downloads folder."""
+    """The files' paths from the downloads folder."""
     checksum: str = ""
     wiki: str | None = None
     date: str | None = None

@@ -29,7 +29,7 @@ class Pretrained(BaseModel):
 
     library: Literal["spacy", "transformer"]
     model: str
-    """Its name or folder."""
+    """The model's name or folder."""
     candidates: int
     example_words: list[str]
 

@@ -28,7 +28,7 @@ class Claim(BaseModel):
     """Which config a study's folder belongs to."""
 
     source: list[str]
-    """Its files, and anything that --config set."""
+    """The config's files, and anything that --config set."""
     settings: YamlConfig
     """The config as it was last run."""
 

@@ -46,13 +46,13 @@ class Scratch(NamedTuple):
     sums: np.ndarray
     """For each member of the team, the sum of its example's input rows as they were read."""
     hidden: np.ndarray
-    """Their mean, and the steps that it has taken since."""
+    """The mean of those rows, plus the steps that it has taken since."""
     steps: np.ndarray
     """For each member's right row and noise rows: its score, which is then replaced by its step."""
     noise: tuple[int, ...]
     """As long as a round's noise. Its length is a part of its type, so each number gets code of its own."""
     fresh: tuple[int, ...]
-    """The same for the noise that is new in a round."""
+    """As long as the noise that is new in a round."""
 
 
 @inlined

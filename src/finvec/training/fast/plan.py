@@ -31,7 +31,7 @@ class Noise(NamedTuple):
     negative: int
     """Noise words for each prediction."""
     fresh: int
-    """Those that are new in each round. The others are handed on from an earlier round."""
+    """How many noise words are new in each round. The others are handed on from an earlier round."""
     next_number: np.ndarray
     """One number, which the threads share: how many draws have been made."""
 

@@ -6,9 +6,7 @@ import numpy as np
 
 from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.usage.drift.contexts import ContextSpace
-from finvec.usage.drift.findings import (
-    WordOnSide,
-)
+from finvec.usage.drift.findings import WordOnSide
 from finvec.usage.drift.periods import Periods
 from finvec.usage.drift.repeats import distinct_sentences, positions_in
 from finvec.usage.drift.sides import Side

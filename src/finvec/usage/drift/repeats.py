@@ -24,7 +24,7 @@ def _mixed(numbers: np.ndarray) -> np.ndarray:
 
 
 def distinct_sentences(text: Concordance, sentences: np.ndarray) -> np.ndarray:
-    """Those of `sentences` whose words are not the same as an earlier one's."""
+    """The `sentences` whose words are not the same as an earlier one's."""
     lengths = text.sentence_starts[sentences + 1] - text.sentence_starts[sentences]
     places = ranges(np.zeros_like(lengths), lengths)
     words_in_places = _mixed(places * len(text.words) + text.tokens[positions_in(text, sentences)])

@@ -50,7 +50,7 @@ class Side:
         return self._by_word[start : start + self.counts[place]]
 
     def sample(self, word: int) -> np.ndarray:
-        """The same, or MOST_OCCURRENCES of them at random."""
+        """A word's occurrences, or MOST_OCCURRENCES of them at random."""
         positions = self.occurrences(word)
         if len(positions) <= MOST_OCCURRENCES:
             return positions

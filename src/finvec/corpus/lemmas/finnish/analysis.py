@@ -10,7 +10,7 @@ KNOWN, BUILT, GUESSED = math.inf, 3.0, 0.5
 """The trust in a lemma of the dictionary, in one that is built of the dictionary's words, and in any other."""
 NAME_STEMS = {"lemma": 2.0, "weak": 1.0, "strong": 0.3, "illative": 0.6, "partitive": 0.4, WHOLE: 1.0}
 RARE_IN_NAMES = 0.03
-"""These multiply the shares of a name's endings, by kind of stem. A name is mostly a nominative, and seldom a verb
+"""Factors of the shares of a name's endings, by kind of stem. A name is mostly a nominative, and seldom a verb
 form or a degree. A new name is seldom a plural either, but known ones often are: Leijonat, Ikaalisissa."""
 CACHED = 100_000
 """How many answers a function keeps, where many words ask it the same."""

@@ -37,9 +37,9 @@ class EndingUses(NamedTuple):
     """All the ways to read the letters that follow a stem."""
 
     shares: dict[str, float]
-    """Their share as an ending of the stem's own lemma, by kind of stem."""
+    """The letters' share as an ending of the stem's own lemma, by kind of stem."""
     derivations: dict[EndingUse, float]
-    """Their share as an ending of each word that can be derived from a stem."""
+    """The letters' share as an ending of each word that can be derived from a stem."""
 
 
 def _rows(*tables: str) -> list[Ending]:
