@@ -339,7 +339,7 @@ def test_an_edit_to_the_row_operations_reaches_a_cached_kernel(tmp_path):
 
 
 def test_the_shared_rows_get_each_threads_share_of_the_steps_of_its_copies():
-    counts, settings = np.array([900, 300, 299, 5]), Model(name="m", method="word2vec").training()
+    counts, settings = np.array([9_000_000, 300, 299, 5]), Model(name="m", method="word2vec").training()
     threads = copies_of_threads(counts, settings, 3)
     outputs = random_rows(threads[-1].stop_row, np.random.default_rng(0))
     expected = outputs[:4].copy()

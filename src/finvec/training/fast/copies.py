@@ -18,8 +18,9 @@ from finvec.training.fast.rows import add, assign
 from finvec.training.numerics.compiled import kernel
 
 MOST_COPIED = 1500
-LEAST_COUNT_PER_THREAD = 100
-"""A copied row learns more slowly by the number of threads, which only a common word can afford."""
+LEAST_COUNT_PER_THREAD, LEAST_TOKENS_PER_THREAD = 100, 3_500_000
+"""A copied row learns more slowly by the number of threads. Only a common word can afford that, and only in a training
+that goes through so many tokens: a short one would end before the vectors have settled."""
 
 
 class Copies(NamedTuple):
@@ -36,9 +37,11 @@ class Copies(NamedTuple):
 
 def copies_of_threads(counts: np.ndarray, settings: Training, threads: int) -> list[Copies]:
     """The spare rows of each thread, which follow the words' own. `counts` are in falling order."""
-    words = int(np.count_nonzero(counts[:MOST_COPIED] >= LEAST_COUNT_PER_THREAD * threads))
-    if threads == 1 or settings.architecture == "cbow" or settings.max_n:  # the last two mostly write input rows
-        words = 0
+    is_long = counts.sum() * settings.epochs >= LEAST_TOKENS_PER_THREAD * threads
+    mostly_writes_inputs = settings.architecture == "cbow" or bool(settings.max_n)
+    words = 0
+    if threads > 1 and is_long and not mostly_writes_inputs:
+        words = int(np.count_nonzero(counts[:MOST_COPIED] >= LEAST_COUNT_PER_THREAD * threads))
     return [Copies(words, len(counts) + 2 * words * thread, 1 / threads) for thread in range(threads)]
 
 
