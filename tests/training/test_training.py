@@ -360,10 +360,13 @@ def test_fast_learns_as_much_as_gensim_from_real_text(tmp_path):
     """Word2vec sees no letters, so finding a word's other forms shows meaning, over thousands of words."""
     text = lzma.decompress((SHARED / "data/text/party-programmes.txt.xz").read_bytes())
     (tmp_path / "a.txt").write_bytes(text)
-    corpus, found = make_corpus(tmp_path, [tmp_path / "a.txt"]), {}
-    for engine in ("fast", "gensim"):
-        model = finvec.load(make_model(corpus, tmp_path / engine, 2, method="word2vec", engine=engine, dim=32))
+    corpus = make_corpus(tmp_path, [tmp_path / "a.txt"])
+
+    def forms_found(engine, seed):
+        settings = {"method": "word2vec", "engine": engine, "dim": 32, "seed": seed}
+        model = finvec.load(make_model(corpus, tmp_path / f"{engine}{seed}", 2, **settings))
         rows, stems = unit_rows(model.matrix[:3000]), np.array([word[:5] for word in model.words[:3000]])
         nearest = np.argsort(-rows @ rows.T)[:, 1:11]
-        found[engine] = np.mean(stems[nearest] == stems[:, None])
-    assert found["fast"] > 0.9 * found["gensim"] > 0.01
+        return np.mean(stems[nearest] == stems[:, None])
+
+    assert np.mean([forms_found("fast", seed) for seed in (1, 2, 3)]) > 0.9 * forms_found("gensim", 1) > 0.01
