@@ -8,7 +8,6 @@ import os
 import resource
 import subprocess
 import sys
-from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -33,49 +32,38 @@ class Contender(NamedTuple):
     environment: dict[str, str]
 
 
-def read_synonyms(wordnet: Path) -> dict[str, set[str]]:
-    """The words that share a synset with each word, in a `.tab` file of the Open Multilingual Wordnet."""
-    synsets: dict[str, set[str]] = defaultdict(set)
-    synonyms: dict[str, set[str]] = defaultdict(set)
-    for line in wordnet.read_text(encoding="utf-8").splitlines():
-        cells = line.split("\t")
-        if len(cells) > 2 and cells[1].endswith("lemma") and cells[2].isalpha():
-            synsets[cells[0]].add(cells[2].lower())
-    for words in synsets.values():
-        for word in words:
-            synonyms[word] |= words - {word}
-    return synonyms
+def count_hits(model: Path, wordnet: Path) -> str:
+    """How many ordered pairs of synonyms have their second word in each top of the first's neighbours."""
+    from finvec.evaluation.tests.published import read_wiktionary  # here, since an earlier finvec also runs this file
+    from finvec.vectors.geometry import unit
 
-
-def count_hits(model: Any, synonyms: dict[str, set[str]]) -> tuple[list[int], int]:
-    """How many ordered pairs have their second word in each top of the first's neighbours; and the number of pairs."""
-    rows = {word: row for row, word in enumerate(model.words)}
-    known = rows.keys() & synonyms
-    targets = {rows[word]: [rows[other] for other in synonyms[word] & known] for word in known}
-    queries = [row for row, others in targets.items() if others and model.counts[row] >= LEAST_QUERY_COUNT]
-    units = model.matrix / np.linalg.norm(model.matrix, axis=1, keepdims=True)
-    hits = [0] * len(TOPS)
+    saved = np.load(model)
+    units, counts = unit(saved["matrix"]), saved["counts"]
+    rows = {word: row for row, word in enumerate(saved["words"].item().split("\n"))}
+    items, _ = read_wiktionary(wordnet, wordnet.read_text(encoding="utf-8").splitlines())
+    known = [item for item in items if item.words[0] in rows]
+    targets = {rows[item.words[0]]: [rows[word] for word in item.targets if word in rows] for item in known}
+    queries = [row for row, others in targets.items() if others and counts[row] >= LEAST_QUERY_COUNT]
+    hits = dict.fromkeys(TOPS, 0)
     for start in range(0, len(queries), QUERIES_AT_A_TIME):
         block = queries[start : start + QUERIES_AT_A_TIME]
         for query, cosines in zip(block, units[block] @ units.T):
             cosines[query] = -1
             floor = np.sort(cosines[:COMMONEST])[-max(TOPS)]  # no word below it can be in a top
             nearest = np.sort(cosines[cosines >= floor])
-            for at, top in enumerate(TOPS):
-                hits[at] += int(np.count_nonzero(cosines[targets[query]] >= nearest[-top]))
-    return hits, sum(len(targets[query]) for query in queries)
+            for top in TOPS:
+                hits[top] += int(np.count_nonzero(cosines[targets[query]] >= nearest[-top]))
+    pairs = sum(len(targets[query]) for query in queries)
+    return "".join(f"  top {top}: {count:5}" for top, count in hits.items()) + f"  of {pairs} pairs"
 
 
 @app.command()
-def one(text: Path, settings: str, wordnet: Path | None = None) -> None:
-    """Train one model, whose SETTINGS are JSON, and print its time, memory and hits."""
+def one(text: Path, settings: str, out: Path) -> None:
+    """Train one model, whose SETTINGS are JSON, save its arrays as OUT, and print its time and memory."""
     model = finvec.train(text, recipe="thesis", **json.loads(settings))
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-    line = f"{model.card['train_seconds']:6.1f} s {megabytes:5} MB"
-    if wordnet:
-        hits, pairs = count_hits(model, read_synonyms(wordnet))
-        line += "".join(f"  top {top}: {count:5}" for top, count in zip(TOPS, hits)) + f"  of {pairs} pairs"
-    print(line)
+    np.savez(out, words="\n".join(model.words), matrix=model.matrix, counts=np.asarray(model.counts))
+    print(f"{model.card['train_seconds']:6.1f} s {megabytes:5} MB")
 
 
 def sample(files: list[Path], words: int, folder: Path) -> Path:
@@ -88,9 +76,8 @@ def sample(files: list[Path], words: int, folder: Path) -> Path:
     return folder / "results/corpora/text/tokens.txt"
 
 
-def run(contender: Contender, text: Path, settings: dict[str, Any], wordnet: Path | None = None) -> str:
-    command = [contender.python, __file__, "one", text, json.dumps(settings | {"engine": contender.engine})]
-    command += ["--wordnet", wordnet] if wordnet else []
+def run(contender: Contender, text: Path, settings: dict[str, Any], out: Path) -> str:
+    command = [contender.python, __file__, "one", text, json.dumps(settings | {"engine": contender.engine}), out]
     environment = os.environ | contender.environment
     done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True)
     if done.returncode:
@@ -110,7 +97,7 @@ def compare(
     dims: str = "75,300",
 ) -> None:
     """Train the four models on a sample of the text FILES."""
-    text, small = sample(files, words, scratch / "text"), scratch / "small.txt"
+    text, small, model = sample(files, words, scratch / "text"), scratch / "small.txt", scratch / "model.npz"
     small.write_text(" ".join(text.read_text(encoding="utf-8").split(" ", WARM_UP_WORDS)[:-1]), encoding="utf-8")
     pythons = {"fast": Path(sys.executable)} | ({"earlier": earlier} if earlier else {})
     kernels = [Contender(name, python, "fast", {}) for name, python in pythons.items()]
@@ -118,12 +105,13 @@ def compare(
         kernels += [Contender(f"{name}, AVX2", python, "fast", AVX2) for name, python in pythons.items()]
     for method, library in LIBRARIES.items():
         for contender in kernels:
-            run(contender, small, {"method": method})  # to compile
+            run(contender, small, {"method": method}, model)  # to compile
         contenders = kernels + ([Contender(library, Path(sys.executable), library, {})] if peers else [])
         for dim in map(int, dims.split(",")):
             for contender in contenders:
-                result = run(contender, text, {"method": method, "dim": dim}, wordnet)
-                print(f"{method:8} D{dim:<3} {contender.name:13} {result}", flush=True)
+                result = run(contender, text, {"method": method, "dim": dim}, model)
+                hits = count_hits(model, wordnet) if wordnet else ""
+                print(f"{method:8} D{dim:<3} {contender.name:13} {result}{hits}", flush=True)
 
 
 if __name__ == "__main__":

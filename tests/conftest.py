@@ -2,6 +2,7 @@ import gzip
 import hashlib
 import http.server
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -52,6 +53,15 @@ def workflow_command(folder, config, *arguments):
 
 def workflow(folder, config, *arguments, **options):
     return call(*workflow_command(folder, config, *arguments), cwd=folder, **options)
+
+
+def copy_project(folder):
+    """A copy of finvec for a test to edit. Returns the environment in which Python imports that copy."""
+    for name in ("src", "configs", "profiles", "scripts", "workflow"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("Snakefile", "config.yaml"):
+        shutil.copy(ROOT / name, folder)
+    return os.environ | {"PYTHONPATH": str(folder / "src")}
 
 
 def steps(done):

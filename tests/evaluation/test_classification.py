@@ -11,7 +11,7 @@ from conftest import SHARED, finvec, needs_shared, random_vectors, write_vectors
 from scipy.stats import binomtest
 
 from finvec import evaluate
-from finvec.config.schema.tests import Test as Settings
+from finvec.config.schema.tests import TestEntry as Settings
 from finvec.errors import FinvecError
 from finvec.evaluation.examiner import with_baselines
 from finvec.evaluation.tests.read import read_test

@@ -1,8 +1,6 @@
 """A kind of test and a metric are added to a copy of the package just as docs/scores.md says."""
 
-import os
 import re
-import shutil
 import sys
 
 import numpy as np
@@ -10,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 from bs4 import BeautifulSoup
-from conftest import ROOT, call, write_vectors
+from conftest import ROOT, call, copy_project, write_vectors
 
 RUN_TO_REPORT = """
 import pathlib, yaml
@@ -36,8 +34,7 @@ def follow(heading, package):
 
 
 def test_a_toy_task_and_metric_in_english_reach_a_finnish_report(tmp_path):
-    package = tmp_path / "copy/finvec"
-    shutil.copytree(ROOT / "src/finvec", package)
+    environment, package = copy_project(tmp_path / "copy"), tmp_path / "copy/src/finvec"
     follow("Adding a kind of test", package)
     follow("Adding a metric", package)
 
@@ -47,7 +44,7 @@ def test_a_toy_task_and_metric_in_english_reach_a_finnish_report(tmp_path):
     toy = {"name": "toy", "task": "closeness", "path": "pairs.txt", "settings": {"threshold": 0.7}}
     study = {"corpora": [], "models": [], "references": [{"name": "a", "path": "a.vec"}], "report_language": "fi"}
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(study | {"tests": [toy, {"name": "t", "path": "pairs.txt"}]}))
-    call(sys.executable, "-c", RUN_TO_REPORT, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(package.parent)})
+    call(sys.executable, "-c", RUN_TO_REPORT, cwd=tmp_path, env=environment)
 
     scores = pd.read_csv(tmp_path / "results/tables/scores.csv").query("protocol == 'thesis'")
     scores = scores.set_index(["test", "metric"])["score"]

@@ -2,12 +2,11 @@
 
 import os
 import re
-import shutil
 import tomllib
 
 import numpy as np
 import pytest
-from conftest import ROOT, dump_xml, steps, trained, workflow
+from conftest import copy_project, dump_xml, steps, trained, workflow
 from pipeline.small_study import TEXT, stored_trainings
 
 from finvec import load
@@ -25,10 +24,7 @@ STUDY = {
 def clone(tmp_path_factory):
     """A copy of finvec, in which a study has been run."""
     folder = tmp_path_factory.mktemp("clone")
-    for name in ("src", "scripts", "workflow", "profiles"):
-        shutil.copytree(ROOT / name, folder / name)
-    for name in ("Snakefile", "config.yaml"):
-        shutil.copy(ROOT / name, folder)
+    copy_project(folder)
     (folder / "study").mkdir()
     (folder / "study/a.xml").write_text(dump_xml(TEXT))
     (folder / "study/pairs.txt").write_text("koira kissa\n")

@@ -1,14 +1,12 @@
 """The entries of the training methods, and what the config and the report make of them."""
 
 import json
-import os
 import re
-import shutil
 import sys
 
 import pytest
 import yaml
-from conftest import ROOT, call, workflow
+from conftest import ROOT, call, copy_project, workflow
 
 import finvec
 from finvec.config.schema.models import Model
@@ -66,17 +64,14 @@ def test_a_method_that_is_added_as_the_docs_say_reaches_the_report(demo_wiki, tm
     module, entry, config = re.findall(r"```\w+\n(.*?)```", guide, re.DOTALL)
     module_path, entries_path = re.findall(r"`(src/.*?)`", guide)
     copy, study = tmp_path / "copy", tmp_path / "study"
-    for folder in ("src", "configs", "profiles", "scripts", "workflow"):
-        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("*.nb?"))
-    for file in ("Snakefile", "config.yaml"):
-        shutil.copy(ROOT / file, copy)
+    environment = copy_project(copy)
     (copy / module_path).write_text(module, encoding="utf-8")
     entries = (copy / entries_path).read_text(encoding="utf-8")
     (copy / entries_path).write_text(entries.replace("TRAINERS = [\n", entry.removesuffix("]\n")), encoding="utf-8")
 
     study.mkdir()
     config = yaml.safe_load(config) | {"corpora": [{"name": "c", "path": str(demo_wiki)}], "tests": ["demo"]}
-    workflow(study, config, env=os.environ | {"PYTHONPATH": str(copy / "src")})
+    workflow(study, config, env=environment)
     report = (study / "results/report.html").read_text(encoding="utf-8")
     for words in ("a random indexing model (Sahlgren, 2005)", "Sahlgren, M. (2005)", "density of index vectors"):
         assert words in report

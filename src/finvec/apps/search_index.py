@@ -11,6 +11,7 @@ import numpy as np
 
 from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.articles import Article
+from finvec.corpus.lemmas.lemmatize import lemmatize_types
 from finvec.corpus.tokens.capitals import Capitals
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import EmptyCorpusError
@@ -100,8 +101,6 @@ def _lemmas(
     totals: Mapping[str, int], known: Mapping[str, str], language: str, capitals: Capitals, workers: int
 ) -> list[str]:
     """Each word's lemma. The lemmatizer gets the words that are not `known`, and the others' lemmas as evidence."""
-    from finvec.corpus.lemmas.lemmatize import lemmatize_types
-
     counts = Counter[str]()
     for word, total in totals.items():
         counts[known.get(word, word).lower()] += total

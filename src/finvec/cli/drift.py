@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -105,17 +107,16 @@ def _print_findings(account: DriftAccount, top: int) -> None:
                     rows.append([f"  {label} ({len(listed):,})", ", ".join(finding.word for finding in listed[:top])])
         print(f"\n{account.say('pair', comparison)}{'' if rows else ': nothing found'}")
         print_table(rows)
+    verdicts = defaultdict(list)
+    for comparison, kind in itertools.product(findings.comparisons, KINDS):
+        verdict = f"{kind_title(account, kind, comparison)} ({account.say('pair', comparison)})."
+        for finding in comparison.ranked(kind):
+            verdicts[finding.word].append(verdict)
     for timeline in findings.timelines:
         if timeline.followed:
             print()
             print_table([[timeline.word, "count", "per million", "distance", "neighbours"], *_rows(account, timeline)])
-            verdicts = [
-                f"{kind_title(account, kind, comparison)} ({account.say('pair', comparison)})."
-                for comparison in findings.comparisons
-                for kind in KINDS
-                if any(finding.word == timeline.word for finding in comparison.ranked(kind))
-            ]
-            print(" ".join(verdicts) or "No change could be shown.")
+            print(" ".join(verdicts[timeline.word]) or "No change could be shown.")
 
 
 def _rows(account: DriftAccount, timeline: Timeline) -> Iterator[list[object]]:

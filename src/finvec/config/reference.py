@@ -6,13 +6,13 @@ from typing import Any
 from finvec.config.schema.base import Section
 from finvec.config.schema.corpora import Corpus
 from finvec.config.schema.drift import Drift
-from finvec.config.schema.examples import Analogy, Examples, WordMap
+from finvec.config.schema.examples import Analogy, Examples, MapEntry
 from finvec.config.schema.figures import Figures
 from finvec.config.schema.models import Model
 from finvec.config.schema.recipes import RECIPES
 from finvec.config.schema.references import Reference
 from finvec.config.schema.study import Study
-from finvec.config.schema.tests import Test
+from finvec.config.schema.tests import TestEntry
 from finvec.config.trainers import TRAINERS
 
 INTRODUCTION = """# Config reference
@@ -32,13 +32,13 @@ SECTIONS: dict[str, type[Section]] = {
     "Top level": Study,
     "`corpora`": Corpus,
     "`models`": Model,
-    "`tests`": Test,
+    "`tests`": TestEntry,
     "`references`": Reference,
     "`drift`": Drift,
     "`figures`": Figures,
     "`examples`": Examples,
     "`examples.analogies`": Analogy,
-    "`examples.maps`": WordMap,
+    "`examples.maps`": MapEntry,
 }
 
 

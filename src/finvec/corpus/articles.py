@@ -28,7 +28,6 @@ def _as_json(value: object) -> str | None:
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=_as_json).encode
-_decode = json.JSONDecoder().decode
 
 
 class Article(NamedTuple):
@@ -60,7 +59,7 @@ class Article(NamedTuple):
     @classmethod
     def from_line(cls, line: bytes) -> "Article":
         """The article that `to_line` wrote."""
-        return cls(**_decode(line.decode()))
+        return cls(**json.loads(line))
 
 
 class ExtractionSummary(BaseModel):

@@ -1,4 +1,4 @@
-"""Which words of a vocabulary are forms of one lemma. The lemmatiser is imported late, since most jobs need none."""
+"""Which words of a vocabulary are forms of one lemma."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from finvec.config.schema.tokens import TokenOptions
+from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of, lemmatize_types
 from finvec.corpus.vocabulary import rough_count, write_forms
 
 
@@ -14,8 +15,6 @@ def find_lemmas(
     words: Sequence[str], counts: np.ndarray | None, language: str, options: TokenOptions | None, workers: int
 ) -> dict[str, str]:
     """The lower-case lemma of each word. Nothing, if the words are lemmas already or the language has none."""
-    from finvec.corpus.lemmas.lemmatize import has_lemmas, lemmatize_types
-
     if (options and options.lemmas) or not has_lemmas(language):
         return {}
     if counts is None:  # as in a vector file, which lists its words by frequency
@@ -51,8 +50,6 @@ class Inflections:
         """`word` and the other forms of its lemma, as far as the model has them."""
         lemma = self._lemmas.get(word, word)
         if self._lemmas and word not in self._index and word not in self._lemmas and word not in self._forms:
-            from finvec.corpus.lemmas.lemmatize import lemma_of
-
             lemma = lemma_of(word, self._language, lambda lemma: len(self._forms.get(lemma, ()))).lower()
         own = [self._index[lemma]] if lemma in self._index and self._lemmas.get(lemma, lemma) == lemma else []
         return own + self._forms.get(lemma, [])

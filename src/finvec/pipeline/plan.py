@@ -9,9 +9,10 @@ from finvec.config.load import LoadedConfig
 from finvec.config.schema.corpora import GridCorpus
 from finvec.config.schema.references import Reference
 from finvec.config.schema.study import Run
-from finvec.config.schema.tests import Test
+from finvec.config.schema.tests import TestEntry
 from finvec.config.sharing import shareable
 from finvec.config.sums import parse_sum
+from finvec.corpus.lemmas.lemmatize import has_lemmas
 from finvec.demo import DEMO_PAIRS
 from finvec.errors import FinvecError
 from finvec.io.addresses import file_name
@@ -106,7 +107,7 @@ class Plan:
         not_text += {other.lemma_overrides: None for other in self.study.corpora}
         return self._own_files(corpus.path, list(filter(None, not_text)))
 
-    def _files_of_test(self, test: Test) -> Fields:
+    def _files_of_test(self, test: TestEntry) -> Fields:
         if test.url:
             return self._download_file(test.url, test.sha256)
         if test.path or test.name == "demo":
@@ -198,7 +199,7 @@ class Plan:
 
     # Scores
 
-    def _test(self, test: Test) -> ReadTest:
+    def _test(self, test: TestEntry) -> ReadTest:
         is_selected = self.study.select and self.study.select.partition("/")[0] == test.name
         return self._add(
             ReadTest,
@@ -239,7 +240,5 @@ class Plan:
 
 
 def _require_lemmas(corpus: str, language: str) -> None:
-    from finvec.corpus.lemmas.lemmatize import has_lemmas
-
     if not has_lemmas(language):
         raise FinvecError(f"corpora '{corpus}': lemmas: simplemma has no language '{language}'. Set it to false.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from finvec.config.model_id import ModelId
-from finvec.config.schema.examples import Analogy, Examples, WordMap
+from finvec.config.schema.examples import Analogy, Examples, MapEntry
 from finvec.config.schema.study import Run
 from finvec.config.sums import parse_sum
 from finvec.errors import FinvecError
@@ -123,7 +123,7 @@ def _ask_sum(model: ModelId, vectors: Vectors, analogy: Analogy) -> SumAnswer:
     )
 
 
-def _ask_map(model: ModelId, vectors: Vectors, word_map: WordMap) -> MapAnswer:
+def _ask_map(model: ModelId, vectors: Vectors, word_map: MapEntry) -> MapAnswer:
     asked = list(word_map.group_of_words())
     words, places, variance = vectors.word_map(asked)
     return MapAnswer(

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from finvec.corpus.articles import Article
+from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of, lemmatize_types
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.progress import progress
 from finvec.usage.concordance import Concordance, build_concordance
@@ -39,8 +40,6 @@ class Lemmatized:
         form = self.forms.words.find(word)
         if form is not None:
             return self.lemmas[self.form_lemmas[form]]
-        from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of  # here, because few queries need a dictionary
-
         return lemma_of(word, language, self._count).lower() if has_lemmas(language) else word
 
     def _count(self, lemma: str) -> int:
@@ -73,7 +72,6 @@ class Lemmatized:
 
 def lemmatize(articles: Iterable[Article], tokenizer: Tokenizer, language: str, workers: int = 1) -> Lemmatized:
     """Index a text, and find its lemmas as those of a corpus are found."""
-    from finvec.corpus.lemmas.lemmatize import has_lemmas, lemmatize_types
     from finvec.corpus.tokens.capitals import Capitals
 
     capitals = Capitals()

@@ -9,6 +9,7 @@ from typing import Literal
 
 import regex
 
+from finvec.corpus.lemmas.lemmatize import unseen_lemma
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.corpus.vocabulary import parse_forms, rough_count
 from finvec.io.decoding import normalize
@@ -269,8 +270,6 @@ class Lexicon:
         if is_several_words(word):
             phrase = "_".join(self.forms.get(part, part) for part in self.tokenizer(word))
             return phrase if "_" in phrase and self.row(phrase) is not None else word
-        from finvec.corpus.lemmas.lemmatize import unseen_lemma  # here, because most queries need no dictionary
-
         lemma = unseen_lemma(word, self.about.language, self.about.versions, self._rough_count)
         # The user's overrides may have moved that lemma.
         return lemma if self.row(lemma) is not None else self.forms.get(lemma, lemma)

@@ -83,7 +83,7 @@ class MapPoint:
 
 
 @dataclass(frozen=True)
-class MapAnswer:
+class PlacedMap:
     notes: list[Remark]
     points: list[MapPoint] = field(default_factory=list)
     variance: list[float] = field(default_factory=list)
@@ -137,15 +137,15 @@ def axis(vectors: Vectors, poles: str, words: Sequence[str]) -> AxisAnswer:
     return AxisAnswer(_remarks_on_list([*pole_lookups, *lookups.values()], "the axis"), pairs, rows)
 
 
-def word_map(vectors: Vectors, words: Sequence[str], width: int, height: int) -> MapAnswer:
+def word_map(vectors: Vectors, words: Sequence[str], width: int, height: int) -> PlacedMap:
     """The known `words` and their labels, laid out on an area of this size."""
     lookups = _look_up(vectors, words)
     notes = _remarks_on_list(lookups.values(), "the map")
     if len({found.word for found in lookups.values() if found.how != "unknown"}) < FEWEST_MAPPED:
-        return MapAnswer(notes, error=f"A map needs at least {FEWEST_MAPPED} different words that the model knows.")
+        return PlacedMap(notes, error=f"A map needs at least {FEWEST_MAPPED} different words that the model knows.")
     known, components, variance = vectors.word_map(words)
     if not known:
-        return MapAnswer(notes, error="A map needs a model of at least two dimensions.")
+        return PlacedMap(notes, error="A map needs a model of at least two dimensions.")
     area = np.array([width, height])
     places = _fit(components, area)
     labels = [_label(lookups[word]) for word in known]
@@ -155,7 +155,7 @@ def word_map(vectors: Vectors, words: Sequence[str], width: int, height: int) ->
         MapPoint(word, label, lookups[word].how == "ngrams", place.tolist(), label_place.tolist())
         for word, label, place, label_place in zip(known, labels, places, label_places)
     ]
-    return MapAnswer(notes, points, variance.tolist())
+    return PlacedMap(notes, points, variance.tolist())
 
 
 def uses(vectors: Vectors, collection: Lemmatized, word: str) -> UsesAnswer:

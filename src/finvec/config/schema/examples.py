@@ -11,7 +11,7 @@ from finvec.errors import FinvecError
 MOST_MAPPED = 200
 
 
-class WordMap(Section):
+class MapEntry(Section):
     """A PCA map of some words."""
 
     name: Name
@@ -66,5 +66,5 @@ class Examples(Section):
     """Words whose ten neighbours are listed for each model."""
     analogies: list[Analogy] = Field(default=[])
     """Sums that each model answers."""
-    maps: list[WordMap] = Field(default=[])
+    maps: list[MapEntry] = Field(default=[])
     """Maps to draw."""

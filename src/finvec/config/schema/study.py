@@ -14,7 +14,7 @@ from finvec.config.schema.figures import Figures
 from finvec.config.schema.grids import LARGEST_GRID
 from finvec.config.schema.models import GridPoint
 from finvec.config.schema.references import Reference
-from finvec.config.schema.tests import Test
+from finvec.config.schema.tests import TestEntry
 from finvec.errors import suggest
 
 REFERENCES = "references"
@@ -56,7 +56,7 @@ class Study(Section):
     """The texts to train on."""
     models: list[GridPoint]
     """The models to train on each corpus."""
-    tests: list[Test] = Field(default=[])
+    tests: list[TestEntry] = Field(default=[])
     """The tests to score each model on."""
     references: list[Reference] = Field(default=[])
     """Others' vectors to score the same way."""

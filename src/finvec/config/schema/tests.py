@@ -17,7 +17,7 @@ TASKS: dict[str, dict[str, Any]] = {
 """The kinds of test, each with the defaults of its own settings. Each is a module of evaluation/tasks/."""
 
 
-class Test(Remote):
+class TestEntry(Remote):
     """A test that every model is scored on."""
 
     task: Annotated[str, StringConstraints(to_lower=True)] | None = Field(

@@ -15,6 +15,7 @@ from finvec.config.schema.tokens import TokenOptions
 from finvec.corpus.articles import Article, Articles
 from finvec.corpus.lemmas.annotated import commonest_lemmas
 from finvec.corpus.lemmas.corrections import Overrides, write_changes
+from finvec.corpus.lemmas.lemmatize import lemmatize_types
 from finvec.corpus.tokenized import CorpusStats, Tally, TokenizedCorpus
 from finvec.corpus.tokens.capitals import Capitals
 from finvec.corpus.tokens.draft import Draft
@@ -68,8 +69,6 @@ def tokenize(
         if options.case == "sentence":
             draft = draft.replaced_by(draft.mapped("case", _true_case(draft.counts)))
         if options.lemmas is True:
-            from finvec.corpus.lemmas.lemmatize import lemmatize_types
-
             lemmas = lemmatize_types(draft.counts, language, workers, name_chances)
             corrections.apply(lemmas)
             write_forms(corpus.forms_file, lemmas)

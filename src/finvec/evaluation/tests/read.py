@@ -7,8 +7,7 @@ from typing import Any
 
 from finvec.config.known import KNOWN_TESTS
 from finvec.config.messages import explained
-from finvec.config.schema.tests import TASKS
-from finvec.config.schema.tests import Test as TestSettings
+from finvec.config.schema.tests import TASKS, TestEntry
 from finvec.demo import DEMO_PAIRS
 from finvec.errors import FinvecError
 from finvec.evaluation.tasks import task_named
@@ -124,7 +123,7 @@ def open_test(patterns: Sequence[str], task: str | None, top: int | None, column
     """The test in some files, folders or globs, outside a study. How it was read is said on standard error."""
     name = Path(patterns[0]).stem if patterns else ""
     with explained("the test"):
-        settings = TestSettings.model_validate({"name": "test", "path": "given", "task": task, "top": top})
+        settings = TestEntry.model_validate({"name": "test", "path": "given", "task": task, "top": top})
     found = find_files(patterns)
     found.log_skipped()
     test = read_test(found.files, name, settings.task, settings.top, columns or None)
