@@ -24,20 +24,18 @@ def lemmatize_types(counts: Mapping[str, int], name_chances: Mapping[str, float]
     """The lemma of each word of a text, in lower case unless the word has capitals and is a name."""
     if not counts:
         return {}
-    words = sorted(counts)  # so that the forms of a stem follow each other, and it is found in the caches
+    words = list(counts)
     letters = "".join(words)
     keeps_case = letters != letters.lower()
     lowered = [word.lower() for word in words] if keeps_case else words
     chances = _name_chances(words, name_chances, keeps_case)
-    chosen = choose(Words(lowered, np.array([counts[word] for word in words], float), chances), workers)
-    lemmas = dict.fromkeys(counts, "")
-    for word, (lemma, is_name) in zip(words, chosen, strict=True):
-        if keeps_case:
+    lemmas, are_names = choose(Words(lowered, np.fromiter(counts.values(), float), chances), workers)
+    for at, word in enumerate(words):
+        if keeps_case and word != lowered[at]:
             first, hyphen, _ = word.partition("-")
             starts_with_name = bool(hyphen) and name_chances.get(first.lower(), 0) > UNDECIDED  # as Nokia-yhtiön does
-            lemma = _cased(lemma, word, is_name or starts_with_name)
-        lemmas[word] = lemma
-    return lemmas
+            lemmas[at] = _cased(lemmas[at], word, are_names[at] or starts_with_name)
+    return dict(zip(words, lemmas))
 
 
 def lemma_of(word: str, count_of: Callable[[str], float]) -> str:
@@ -77,8 +75,6 @@ def _last_part(word: str) -> str:
 
 def _cased(lemma: str, word: str, is_name: bool) -> str:
     """`lemma` with the capitals of `word`, unless the start of a sentence could explain them."""
-    if lemma == word:
-        return word  # the same string, so that memory holds one copy
     if not is_name and word[1:] == word[1:].lower():
         return lemma
     if "-" in word and word.count("-") == lemma.count("-"):  # any part may have changed, as in Uudessa-Seelannissa

@@ -12,8 +12,6 @@ NAME_STEMS = {"lemma": 2.0, "weak": 1.0, "strong": 0.3, "illative": 0.6, "partit
 RARE_IN_NAMES = 0.03
 """Factors of the shares of a name's endings, by kind of stem. A name is mostly a nominative, and seldom a verb
 form or a degree. A new name is seldom a plural either, but known ones often are: Leijonat, Ikaalisissa."""
-CACHED = 100_000
-"""How many answers a function keeps, where many words ask it the same."""
 
 
 @dataclass(slots=True)  # which is made twice as quickly as a named tuple

@@ -20,7 +20,6 @@ import gc
 import itertools
 import pickle
 import sys
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -34,6 +33,7 @@ from finvec.progress import progress
 
 ROUNDS = 4
 BATCH = 4000
+SORTED_LETTERS = 8
 BARE_NAME = 10
 """A name that keeps one form, as Jean may, is likelier a nominative each time that it is seen, up to this many."""
 STRAY_COUNT = 0.1
@@ -49,13 +49,17 @@ class Words(NamedTuple):
     counts: np.ndarray
     name_chances: np.ndarray
 
+    def take(self, rows: np.ndarray) -> "Words":
+        return Words([self.spellings[row] for row in rows.tolist()], self.counts[rows], self.name_chances[rows])
+
 
 class _Analyses(NamedTuple):
     """The analyses of some words, one after another. After `sizes`, each field is a column of `Analysis`."""
 
     sizes: np.ndarray
     """How many analyses each word has."""
-    lemmas: list[str]
+    lemmas: bytes
+    """A pickled list, which takes a fifth of the memory of its strings."""
     heads: list[str]
     is_name: np.ndarray
     priors: np.ndarray
@@ -81,7 +85,7 @@ def _analyse(words: Words) -> _Analyses:
     analyses = list(itertools.chain.from_iterable(by_word))
     return _Analyses(
         sizes=np.array(list(map(len, by_word)), np.int32),
-        lemmas=[analysis.lemma for analysis in analyses],
+        lemmas=pickle.dumps([analysis.lemma for analysis in analyses]),
         heads=[analysis.head for analysis in analyses],
         is_name=np.array([analysis.is_name for analysis in analyses], bool),
         priors=np.array([analysis.prior for analysis in analyses], float),
@@ -95,7 +99,7 @@ def _hashes(strings: Sequence[str]) -> np.ndarray:
 
 
 def _places(wanted: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """Where each of `wanted` first is in the sorted `hashes`. One that is not there gets the place after the last."""
+    """Where each of `wanted` is in the sorted `hashes`. One that is not there gets the place after the last."""
     distinct, which = np.unique(wanted, return_inverse=True)  # which are quicker to find, being few and in order
     places = np.searchsorted(hashes, distinct).clip(max=len(hashes) - 1)
     return np.where(hashes[places] == distinct, places, len(hashes)).astype(np.int32)[which]
@@ -104,12 +108,13 @@ def _places(wanted: np.ndarray, hashes: np.ndarray) -> np.ndarray:
 class _Batch:
     """Analyses as arrays, since a large corpus has ten million. A lemma is first its hash, and then a number."""
 
-    def __init__(self, words: Words, analyses: _Analyses) -> None:
-        self.counts = words.counts
+    def __init__(self, rows: np.ndarray, words: Words, analyses: _Analyses) -> None:
+        """`rows` are the places of `words` in the whole vocabulary."""
+        self.rows, self.counts = rows, words.counts
         self.sizes = analyses.sizes
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self.spellings = zlib.compress(pickle.dumps(analyses.lemmas), level=1)
-        self.lemmas, self.heads = _hashes(analyses.lemmas), _hashes(analyses.heads)
+        self.spellings = analyses.lemmas
+        self.lemmas, self.heads = _hashes(pickle.loads(analyses.lemmas)), _hashes(analyses.heads)
         self.is_name, self.trust, self.priors = analyses.is_name, analyses.trust, analyses.priors
         is_bare_name = self.is_name & (self.lemmas == self.repeated(_hashes(words.spellings)))
         self.priors[is_bare_name] *= self.repeated(words.counts.clip(max=BARE_NAME))[is_bare_name]
@@ -145,32 +150,39 @@ class _Batch:
         priors = self.priors * np.sqrt(1 + sense_counts[self.senses(self.heads)])
         self.scores = (priors + others * self.weight_of_others) * self.shares
 
-    def best(self) -> Iterator[tuple[str, bool]]:
+    def best(self) -> tuple[list[str], np.ndarray]:
         """The lemma of each word's first analysis with the highest score, and whether it is a name."""
-        lemmas = pickle.loads(zlib.decompress(self.spellings))
+        lemmas = pickle.loads(self.spellings)
         highest = np.flatnonzero(self.scores == self.repeated(np.maximum.reduceat(self.scores, self.starts)))
         chosen = highest[np.searchsorted(highest, self.starts)]
-        return zip([sys.intern(lemmas[at]) for at in chosen.tolist()], self.is_name[chosen].tolist())
+        return [sys.intern(lemmas[at]) for at in chosen.tolist()], self.is_name[chosen]
+
+
+def _by_ending(spellings: Sequence[str]) -> np.ndarray:
+    """An order in which words that end alike follow each other, so that their last parts are analysed only once."""
+    backwards = np.array([word[::-1] for word in spellings], f"U{SORTED_LETTERS}")
+    return np.argsort(backwards, kind="stable")
 
 
 @_collector_paused()
 def _batches(words: Words, workers: int) -> list[_Batch]:
     lexicon.table()  # before each worker would build its own
-    spans = [slice(start, start + BATCH) for start in range(0, len(words.spellings), BATCH)]
-    parts = [Words(words.spellings[span], words.counts[span], words.name_chances[span]) for span in spans]
+    order = _by_ending(words.spellings)
+    spans = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
+    parts, to_analyse = itertools.tee(map(words.take, spans))
     batches = []
-    with progress("lemmas", len(words.spellings), " types") as bar:
-        for analyses, part in zip(ordered_map(_analyse, iter(parts), workers), parts, strict=True):
-            batches.append(_Batch(part, analyses))
-            bar.update(len(part.spellings))
+    with progress("lemmas", len(order), " types") as bar:
+        for analyses, rows, part in zip(ordered_map(_analyse, to_analyse, workers), spans, parts, strict=True):
+            batches.append(_Batch(rows, part, analyses))
+            bar.update(len(rows))
     return batches
 
 
-def choose(words: Words, workers: int) -> Iterator[tuple[str, bool]]:
+def choose(words: Words, workers: int) -> tuple[list[str], np.ndarray]:
     """The lemma of each word, in lower case, and whether it is a name."""
     batches = _batches(words, workers)
-    hashes = np.concatenate([np.unique(batch.lemmas) for batch in batches])
-    hashes.sort()  # a lemma of several batches is there several times, and a search finds the first
+    hashes = np.sort(np.concatenate([batch.lemmas for batch in batches]))
+    hashes = hashes[np.append(True, hashes[1:] != hashes[:-1])]  # as `np.unique` would, in a fraction of its time
     written = np.bincount(_places(_hashes(words.spellings), hashes), words.counts, len(hashes) + 1)
     possible_forms = np.zeros_like(written)
     for batch in batches:
@@ -184,5 +196,8 @@ def choose(words: Words, workers: int) -> Iterator[tuple[str, bool]]:
             np.add.at(sense_counts, batch.senses(batch.lemmas), batch.divided_counts())
         for batch in batches:
             batch.rescore(sense_counts)
+    lemmas, are_names = np.empty(len(words.counts), object), np.empty(len(words.counts), bool)
     while batches:
-        yield from batches.pop(0).best()
+        batch = batches.pop()
+        lemmas[batch.rows], are_names[batch.rows] = batch.best()
+    return lemmas.tolist(), are_names

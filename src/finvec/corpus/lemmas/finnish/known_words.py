@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from finvec.corpus.lemmas.finnish import endings, lexicon
-from finvec.corpus.lemmas.finnish.analysis import BUILT, CACHED, KNOWN, Analysis, form_share, merged
+from finvec.corpus.lemmas.finnish.analysis import BUILT, KNOWN, Analysis, form_share, merged
 from finvec.corpus.lemmas.finnish.grammar import MODIFIER, WHOLE
-from finvec.corpus.lemmas.finnish.lexicon import SHORTEST_PART
+from finvec.corpus.lemmas.finnish.lexicon import CACHED, SHORTEST_PART
 
 COMPOUND, COMPOUND_NAME = 3e-4, 3e-3
 """The prior of a compound, beside that of its last part alone. Finnish names are often compounds, as Pyhäsalmi is."""

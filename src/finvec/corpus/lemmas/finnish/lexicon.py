@@ -28,12 +28,14 @@ NEW_WORD, NEW_NAME = "*", "^"
 """In the table, one of these and a stem's last letters, backwards, give the lemmas that such stems tend to have."""
 RAREST_TAIL = 0.0002
 """A way to end that a smaller share of the dictionary's lemmas have is not proposed for new words."""
+CACHED = 5000
+"""How many answers a function keeps. Words that end alike ask the same things, and are analysed one after another."""
 
 
 class Entry(NamedTuple):
     """The lemma of a stem, as a change to the stem's end. Many stems share an entry, which keeps the table small."""
 
-    kinds: list[str]
+    kinds: tuple[str, ...]
     """Which of the lemma's stems this one is."""
     cut: int
     """How many of the stem's letters give way to `tail`."""
@@ -48,18 +50,27 @@ def _encoded(kinds: str, cut: int, tail: str, weight: float, is_name: bool = Fal
 
 
 @cache
+def _kinds(names: str) -> tuple[str, ...]:
+    """Entries share these few tuples, which then stay in the processor's cache."""
+    return tuple(names.split())
+
+
+@cache
+def _decoded(entry: str) -> Entry:
+    names, cut, tail, weight, is_name = entry.split(",")
+    kinds = _kinds(names)
+    is_verb = kinds[0] in grammar.rules().verb.stems.split()
+    return Entry(kinds, int(cut), tail, float(weight), is_name == "1", is_verb)
+
+
+@cache
 def entries(line: str) -> list[Entry]:
     """Decode a stem's value in the table."""
-    verb_kinds = grammar.rules().verb.stems.split()
-    rows = [entry.split(",") for entry in line.split(";")[:-1]]
-    decoded = [
-        Entry(kinds.split(), int(cut), tail, float(weight), is_name == "1", kinds.split()[0] in verb_kinds)
-        for kinds, cut, tail, weight, is_name in rows
-    ]
+    decoded = map(_decoded, line.split(";")[:-1])
     return sorted(decoded, key=lambda entry: entry.cut)  # so that the lemma most like its stem wins a tie
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=CACHED)
 def analogies(end: str, is_name: bool) -> str:
     """The encoded entries for a new stem that ends in `end`. Their weights are shares of all words, or of all names."""
     mark = NEW_NAME if is_name else NEW_WORD

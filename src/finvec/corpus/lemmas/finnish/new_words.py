@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from finvec.corpus.lemmas.finnish import endings, known_words, lexicon
-from finvec.corpus.lemmas.finnish.analysis import CACHED, GUESSED, RARE_IN_NAMES, Analysis, form_share
-from finvec.corpus.lemmas.finnish.lexicon import SHORTEST_PART, SHORTEST_STEM
+from finvec.corpus.lemmas.finnish.analysis import GUESSED, RARE_IN_NAMES, Analysis, form_share
+from finvec.corpus.lemmas.finnish.lexicon import CACHED, SHORTEST_PART, SHORTEST_STEM
 
 LETTER = 0.1
 """Each letter that the dictionary does not explain multiplies a lemma's prior by this."""
@@ -35,14 +35,14 @@ class _Guess(NamedTuple):
 
 @lru_cache(maxsize=CACHED)
 def _guesses(line: str, ending: str) -> list[_Guess]:
-    """The best guess for each lemma, among the analogies `line` that take `ending`."""
+    """The best guesses, one for a lemma, among the analogies `line` that take `ending`."""
     found = []
     for entry in lexicon.entries(line):
         if share := form_share(entry, endings.uses(ending).shares, entry.is_name, plural_factor=RARE_IN_NAMES):
             cut = entry.cut + len(ending)
             found.append(_Guess(entry.weight * share / LETTER**cut, cut, entry.tail, entry.weight, share))
     best = {(guess.cut, guess.tail): guess for guess in sorted(found)}
-    return list(best.values())
+    return sorted(best.values(), reverse=True)[:MOST_GUESSES]
 
 
 def by_analogy(word: str, is_name: bool) -> list[Analysis]:
