@@ -14,7 +14,7 @@ from finvec.cli.uses import uses
 from finvec.corpus.articles import Article
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.usage import uses as uses_module
-from finvec.usage.concordance import build_concordance
+from finvec.usage.chunking import build_concordance
 from finvec.usage.senses import silhouette
 from finvec.usage.uses import find_uses, open_concordance
 from finvec.vectors.geometry import unit

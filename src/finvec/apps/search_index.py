@@ -1,11 +1,11 @@
 """The inverted index of a collection, as plain arrays that can be stored and opened at once."""
 
 import itertools
-import re
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from finvec.corpus.lemmas.lemmatize import lemmatize_types
 from finvec.corpus.tokens.capitals import Capitals
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import EmptyCorpusError
+from finvec.parallel import ordered_map
 from finvec.progress import progress
+from finvec.usage.numbering import Numbered, Numbering, in_batches
 from finvec.usage.strings import Strings
 
 EXCERPT = 160
@@ -76,24 +78,59 @@ class Index:
 
 
 def _excerpt(text: str) -> str:
-    first_words = itertools.islice(re.finditer(r"\S+", text), EXCERPT // 2)
-    return " ".join(word[0] for word in first_words)[:EXCERPT]
+    return " ".join(text.split(maxsplit=EXCERPT // 2))[:EXCERPT]
 
 
-def _count_words(pieces: Iterable[bytes], running_text: np.ndarray, starts: Sequence[int]) -> tuple[Strings, Postings]:
-    """The sorted words and their postings, from the rough split's distinct pieces and the text as their numbers."""
+class _Split(NamedTuple):
+    """Some documents, roughly split."""
+
+    text: Numbered[bytes]
+    lengths: list[int]
+    """Each document's number of pieces."""
+    names: list[str]
+    excerpts: list[str]
+    capitals: Capitals
+
+
+def _split_batch(documents: list[Article], counts_capitals: bool) -> _Split:
+    """The text is split as bytes, so that the far slower tokenizer need see each distinct piece only once."""
+    text, lengths, capitals = Numbering[bytes](), [], Capitals()
+    for document in documents:
+        pieces = document.text.encode(errors="replace").translate(_ROUGH_SPLIT).split()
+        text.add(pieces)
+        lengths.append(len(pieces))
+    if counts_capitals:
+        capitals.count("\n".join(document.text for document in documents))
+    names, excerpts = [document.title for document in documents], [_excerpt(document.text) for document in documents]
+    return _Split(text.numbered(), lengths, names, excerpts, capitals)
+
+
+def _split(documents: Iterable[Article], counts_capitals: bool, workers: int) -> _Split:
+    text, lengths, names, excerpts, capitals = Numbering[bytes](), [], [], [], Capitals()
+    batches = in_batches(progress("index", None, " documents", iterable=documents))
+    for batch in ordered_map(partial(_split_batch, counts_capitals=counts_capitals), batches, workers):
+        text.add_numbered(batch.text)
+        lengths += batch.lengths
+        names += batch.names
+        excerpts += batch.excerpts
+        capitals.add(batch.capitals)
+    return _Split(text.numbered(), lengths, names, excerpts, capitals)
+
+
+def _count_words(text: Numbered[bytes], lengths: Iterable[int]) -> tuple[Strings, Postings]:
+    """The sorted words and their postings, from the rough split and the length of each document in it."""
     from scipy.sparse import csr_array
 
-    def incidence(columns: np.ndarray, row_starts: Sequence[int], width: int) -> csr_array:
-        ones = np.ones(len(columns), np.int32)
-        return csr_array((ones, columns, np.array(row_starts)), (len(row_starts) - 1, width))
+    def incidence(columns: np.ndarray, row_lengths: Iterable[int], width: int) -> csr_array:
+        starts = np.cumsum([0, *row_lengths])
+        return csr_array((np.ones(len(columns), np.int32), columns, starts), (len(starts) - 1, width))
 
-    split = [[piece.decode()] if piece.isascii() else split_words(piece.decode()) for piece in pieces]
-    words, numbers = Strings.numbered(list(itertools.chain.from_iterable(split)))
+    tokenized = [[piece.decode()] if piece.isascii() else split_words(piece.decode()) for piece in text.pieces]
+    words, numbers = Strings.numbered(list(itertools.chain.from_iterable(tokenized)))
     if not len(words):
         raise EmptyCorpusError("the collection has no words")
-    words_in_pieces = incidence(numbers, [0, *itertools.accumulate(map(len, split))], len(words))
-    counts = (incidence(running_text, starts, len(split)) @ words_in_pieces).tocsc()
+    words_in_pieces = incidence(numbers, map(len, tokenized), len(words))
+    counts = (incidence(text.running, lengths, len(tokenized)) @ words_in_pieces).tocsc()
     return words, Postings(counts.data, counts.indices.astype(np.int32), counts.indptr)
 
 
@@ -101,9 +138,9 @@ def _lemmas(
     totals: Mapping[str, int], known: Mapping[str, str], language: str, capitals: Capitals, workers: int
 ) -> list[str]:
     """Each word's lemma. The lemmatizer gets the words that are not `known`, and the others' lemmas as evidence."""
-    counts = Counter[str]()
-    for word, total in totals.items():
-        counts[known.get(word, word).lower()] += total
+    counts = Counter({word: total for word, total in totals.items() if word not in known})
+    for word in filter(known.__contains__, totals):
+        counts[known[word].lower()] += totals[word]
     found = lemmatize_types(counts, language, workers, capitals.name_chances(totals))
     return [known[word].lower() if word in known else found[word] for word in totals]
 
@@ -111,23 +148,10 @@ def _lemmas(
 def build_index(
     documents: Iterable[Article], language: str | None, workers: int = 1, known: Mapping[str, str] | None = None
 ) -> Index:
-    """Index documents by their lemmas in `language` or, with none, by their words. `known` gives some words' lemmas.
-
-    The text is first split roughly, as bytes, so that the far slower tokenizer sees each distinct piece only once.
-    """
-    pieces = defaultdict[bytes, int](itertools.count().__next__)  # each one's number, in the order of first sight
-    running_text, starts = array("i"), [0]
-    names, excerpts, capitals = [], [], Capitals()
-    for document in progress("index", None, " documents", iterable=documents):
-        roughly_split = document.text.encode(errors="replace").translate(_ROUGH_SPLIT).split()
-        running_text.extend(map(pieces.__getitem__, roughly_split))
-        starts.append(len(running_text))
-        names.append(document.title)
-        excerpts.append(_excerpt(document.text))
-        if language:
-            capitals.count(document.text)
-    words, postings = _count_words(pieces, np.asarray(running_text), starts)
-    del pieces, running_text
+    """Index documents by their lemmas in `language`, or else by their words. `known` gives some words' lemmas."""
+    text, lengths, names, excerpts, capitals = _split(documents, bool(language), workers)
+    words, postings = _count_words(text, lengths)
+    del text
 
     word_totals = np.add.reduceat(postings.counts, postings.starts[:-1])
     terms, word_terms = words, np.arange(len(words), dtype=np.int32)

@@ -1,5 +1,6 @@
 """A user's files of documents, and the cache of the indexes that are made of them."""
 
+import itertools
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -48,12 +49,13 @@ class Collection:
         from finvec.corpus.extract import read_documents  # here, because a cached index needs no reader
 
         for file in self.files:
+            articles = read_documents([file], self.reading)
             try:
-                articles = list(read_documents([file], self.reading))
+                firsts = list(itertools.islice(articles, 2))
             except EmptyCorpusError:  # the reader has logged that, and the other files may have text
                 continue
-            for article in articles:
-                place = str(file) if len(articles) == 1 else f"{file}:{article.id}"
+            for article in itertools.chain(firsts, articles):
+                place = str(file) if len(firsts) == 1 else f"{file}:{article.id}"
                 yield article._replace(title=article.title or place)
 
     def cached(self, kind: type[Index], settings: object, build: Callable[[], Index]) -> Index:
@@ -79,7 +81,7 @@ class Collection:
         """A name that changes with the files' names and content, the options, and the code that makes the index."""
         code = [
             Path(getfile(kind)),
-            *(_PACKAGE / "usage" / name for name in ("collection.py", "concordance.py", "strings.py")),
+            *(_PACKAGE / "usage").glob("*.py"),
             *(_PACKAGE / "corpus").rglob("*.py"),
             *(_PACKAGE / "languages").rglob("*.*"),
         ]

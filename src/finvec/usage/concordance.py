@@ -5,11 +5,7 @@ what the tokenizer makes of it. A *position* counts tokens from the start of the
 once, and a sentence is quoted by joining its chunks.
 """
 
-import itertools
 import json
-from array import array
-from collections import defaultdict
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,10 +14,6 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array
 
-from finvec.corpus.articles import Article
-from finvec.corpus.tokens.tokenizer import sentences
-from finvec.errors import EmptyCorpusError
-from finvec.io.decoding import normalize
 from finvec.usage.strings import Strings
 
 ELLIPSIS = "…"
@@ -121,54 +113,3 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     numbers = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
     numbers += np.arange(len(numbers))
     return numbers
-
-
-def build_concordance(
-    articles: Iterable[Article], tokenize: Callable[[str], list[str]], own_lemmas: bool = False
-) -> Concordance:
-    """Index a text by its tokens, in alphabetical order. With `own_lemmas`, they are those of the articles' lemmas."""
-    numbers = defaultdict[str, int](itertools.count().__next__)  # each chunk's, in the order of first sight
-    written, lemmas = array("i"), array("i")
-    sentence_places, paragraph_places, document_places = array("q", [0]), array("q", [0]), array("q", [0])
-    attributes = []
-    for article in articles:
-        lemma_lines = iter((article.lemmas or "").splitlines())
-        for paragraph in normalize(article.text).splitlines():
-            for sentence in sentences(paragraph):
-                written.extend(map(numbers.__getitem__, sentence.split()))
-                sentence_places.append(len(written))
-            if own_lemmas:
-                lemmas.extend(map(numbers.__getitem__, _lemma_chunks(paragraph, next(lemma_lines, ""))))
-            paragraph_places.append(len(written))
-        document_places.append(len(written))
-        attributes.append(json.dumps(dict(article.attributes), ensure_ascii=False))
-
-    tokenized = list(map(tokenize, numbers))
-    words, chunk_tokens = Strings.numbered(list(itertools.chain.from_iterable(tokenized)))
-    if not len(words):
-        raise EmptyCorpusError("the collection has no words")
-    chunk_lengths = np.array(list(map(len, tokenized)), np.int32)
-    chunk_starts = np.cumsum(chunk_lengths) - chunk_lengths
-
-    running = np.asarray(lemmas if own_lemmas else written)
-    lengths = chunk_lengths[running]
-    places = np.repeat(np.arange(len(running), dtype=np.int32), lengths)
-    return Concordance(
-        words=words,
-        tokens=chunk_tokens[ranges(chunk_starts[running], lengths)],
-        sentence_starts=np.searchsorted(places, sentence_places),
-        paragraph_starts=np.searchsorted(places, paragraph_places),
-        document_starts=np.searchsorted(places, document_places),
-        attributes=Strings.of(attributes),
-        chunks=Strings.of(numbers),
-        written=np.asarray(written),
-        places=places,
-        sentence_places=np.asarray(sentence_places),
-    )
-
-
-def _lemma_chunks(paragraph: str, lemmas: str) -> list[str]:
-    """A lemma for each chunk. A lemma may have more spaces than its word, and then the last chunk takes the rest."""
-    count = len(paragraph.split())
-    chunks = lemmas.split(maxsplit=count - 1)[:count]
-    return chunks + [""] * (count - len(chunks))

@@ -8,9 +8,11 @@ import numpy as np
 
 from finvec.corpus.articles import Article
 from finvec.corpus.lemmas.lemmatize import has_lemmas, lemma_of, lemmatize_types
+from finvec.corpus.tokens.capitals import Capitals
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.progress import progress
-from finvec.usage.concordance import Concordance, build_concordance
+from finvec.usage.chunking import build_concordance
+from finvec.usage.concordance import Concordance
 from finvec.usage.strings import Strings
 
 MOST_EDITS = 2
@@ -72,16 +74,8 @@ class Lemmatized:
 
 def lemmatize(articles: Iterable[Article], tokenizer: Tokenizer, language: str, workers: int = 1) -> Lemmatized:
     """Index a text, and find its lemmas as those of a corpus are found."""
-    from finvec.corpus.tokens.capitals import Capitals
-
-    capitals = Capitals()
-
-    def counted(article: Article) -> Article:
-        capitals.count(article.text)
-        return article
-
-    articles = progress("index", None, " documents", iterable=map(counted, articles))
-    text = build_concordance(articles, tokenizer)
+    articles, capitals = progress("index", None, " documents", iterable=articles), Capitals()
+    text = build_concordance(articles, tokenizer, workers=workers, capitals=capitals)
     forms = list(text.words)
     lemma_of = dict(zip(forms, forms))
     if has_lemmas(language):

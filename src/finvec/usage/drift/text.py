@@ -14,7 +14,8 @@ from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.corpus.tokens.sample import Lines, sample
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.progress import progress
-from finvec.usage.concordance import Concordance, build_concordance
+from finvec.usage.chunking import build_concordance
+from finvec.usage.concordance import Concordance
 from finvec.usage.drift.periods import Periods
 from finvec.usage.strings import Strings
 
