@@ -37,9 +37,9 @@ def test_the_recipe_thesis_is_gensim_at_the_thesiss_settings_and_leaves_no_file(
 def test_settings_reach_the_corpus_and_the_model_in_a_script_under_spawn():
     Path("a.csv").write_bytes("\n".join(["body", *TEXTS]).encode("cp1252"))
     Path("script.py").write_text(
-        "import multiprocessing, finvec.corpus.tokens.tokenize\n"
+        "import multiprocessing, finvec.parallel\n"
         "multiprocessing.set_start_method('spawn')\n"
-        "finvec.corpus.tokens.tokenize.PART = 1000  # so that the text is enough for workers\n"
+        "finvec.parallel.BATCH_CHARACTERS = 1000  # so that the text is enough for workers\n"
         f"finvec.train('a.csv', field='body', encoding='cp1252', **{SMALL}).save('m')\n"
     )
     call(sys.executable, "script.py")

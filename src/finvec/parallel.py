@@ -4,7 +4,7 @@ import itertools
 import multiprocessing
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from threading import Thread
 from typing import TypeVar
@@ -13,6 +13,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 MOST_WORKERS = 8
 BLOCK_ROWS = 2500
+BATCH_CHARACTERS = 2_000_000
 WAITING_PER_WORKER, MOST_WAITING = 3, 48
 
 
@@ -77,8 +78,24 @@ def map_ahead(pool: Executor, function: Callable[[T], R], batches: Iterator[T], 
 
 
 def ordered_map(function: Callable[[T], R], batches: Iterator[T], workers: int) -> Generator[R, None, None]:
-    """`map_ahead` in worker processes."""
-    # A small job is done before workers would have started. Forked workers also inherit what this has loaded.
-    yield from map(function, itertools.islice(batches, None if workers == 1 else 1))
+    """`map_ahead` in worker processes, of which no more are started than there are batches."""
+    firsts = list(itertools.islice(batches, workers))
+    workers, batches = len(firsts), itertools.chain(firsts, batches)
+    if workers <= 1:
+        yield from map(function, batches)
+        return
     with ProcessPoolExecutor(workers, initializer=end_with_parent) as pool:
         yield from map_ahead(pool, function, batches, workers)
+
+
+def text_batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:
+    """Texts or documents, in groups that are worth a worker's while."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += characters(item)
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

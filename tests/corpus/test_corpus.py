@@ -109,7 +109,7 @@ def test_workers_split_a_long_text_as_a_plain_loop_does(tmp_path, monkeypatch):
     lines = [" ".join(line) for document in documents for line in document]
     text = "\n\n".join("\n".join(", ".join(line).title() for line in document) for document in documents)
     tokens(tmp_path, text)
-    monkeypatch.setattr(tokenize, "PART", 1000)
+    monkeypatch.setattr("finvec.parallel.BATCH_CHARACTERS", 1000)
     tokenize.tokenize([Articles(tmp_path / "articles")], tmp_path / "parts", "fi", TokenOptions(), workers=2)
     assert (tmp_path / "parts/tokens.txt").read_text(encoding="utf-8").splitlines() == lines
     assert list(zip(*read_vocabulary(tmp_path / "parts"))) == Counter(" ".join(lines).split()).most_common()

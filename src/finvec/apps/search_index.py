@@ -15,9 +15,9 @@ from finvec.corpus.lemmas.lemmatize import lemmatize_types
 from finvec.corpus.tokens.capitals import Capitals
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import EmptyCorpusError
-from finvec.parallel import ordered_map
+from finvec.parallel import ordered_map, text_batches
 from finvec.progress import progress
-from finvec.usage.numbering import Numbered, Numbering, in_batches
+from finvec.usage.numbering import Numbered, Numbering
 from finvec.usage.strings import Strings
 
 EXCERPT = 160
@@ -107,7 +107,7 @@ def _split_batch(documents: list[Article], counts_capitals: bool) -> _Split:
 
 def _split(documents: Iterable[Article], counts_capitals: bool, workers: int) -> _Split:
     text, lengths, names, excerpts, capitals = Numbering[bytes](), [], [], [], Capitals()
-    batches = in_batches(progress("index", None, " documents", iterable=documents))
+    batches = text_batches(progress("index", None, " documents", iterable=documents), lambda each: len(each.text))
     for batch in ordered_map(partial(_split_batch, counts_capitals=counts_capitals), batches, workers):
         text.add_numbered(batch.text)
         lengths += batch.lengths

@@ -13,9 +13,9 @@ from finvec.corpus.tokens.capitals import Capitals
 from finvec.corpus.tokens.tokenizer import sentences
 from finvec.errors import EmptyCorpusError
 from finvec.io.decoding import normalize
-from finvec.parallel import ordered_map
+from finvec.parallel import ordered_map, text_batches
 from finvec.usage.concordance import Concordance, ranges
-from finvec.usage.numbering import Numbered, Numbering, in_batches
+from finvec.usage.numbering import Numbered, Numbering
 from finvec.usage.strings import Strings
 
 
@@ -67,7 +67,7 @@ def build_concordance(
     written, lemmas, attributes = Numbering[str](), Numbering[str](), []
     sentence_ends, paragraph_ends, document_ends = [], [], []
     chunk = partial(_chunk_batch, own_lemmas=own_lemmas, counts_capitals=capitals is not None)
-    for batch in ordered_map(chunk, in_batches(articles), workers):
+    for batch in ordered_map(chunk, text_batches(articles, lambda article: len(article.text)), workers):
         sentence_ends.append(len(written) + np.array(batch.sentence_ends, np.int64))
         paragraph_ends.append(len(written) + np.array(batch.paragraph_ends, np.int64))
         document_ends.append(len(written) + np.array(batch.document_ends, np.int64))

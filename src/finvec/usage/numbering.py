@@ -3,14 +3,10 @@
 import itertools
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import AnyStr, Generic, NamedTuple
 
 import numpy as np
-
-from finvec.corpus.articles import Article
-
-BATCH_CHARACTERS = 2_000_000
 
 
 class Numbered(NamedTuple, Generic[AnyStr]):
@@ -41,15 +37,3 @@ class Numbering(Generic[AnyStr]):
 
     def numbered(self) -> Numbered[AnyStr]:
         return Numbered(list(self._numbers), np.asarray(self._running))
-
-
-def in_batches(articles: Iterable[Article]) -> Iterator[list[Article]]:
-    batch, size = [], 0
-    for article in articles:
-        batch.append(article)
-        size += len(article.text)
-        if size > BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

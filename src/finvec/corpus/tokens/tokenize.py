@@ -26,15 +26,13 @@ from finvec.errors import FinvecError
 from finvec.io.arrays import save_array
 from finvec.io.drafts import atomic
 from finvec.io.files import checksum, write_record
-from finvec.parallel import ordered_map
+from finvec.parallel import ordered_map, text_batches
 from finvec.progress import progress
 
 LONGEST_LINE = 1000
 """Words. gensim silently ignores those past the 10,000th of a line, so longer lines are broken."""
 INITIAL = "^"
 """Marks a sentence's first word until its case has been decided."""
-PART = 2_000_000
-"""Characters that a worker splits at a time."""
 
 
 def tokenize(
@@ -147,18 +145,6 @@ def _texts(articles: Sequence[Articles], options: TokenOptions) -> Iterator[str]
             raise FinvecError("the corpus has no lemmas of its own. Use `lemmas: true` to have finvec find them.")
 
 
-def _parts(texts: Iterable[str]) -> Iterator[list[str]]:
-    """The texts in groups of about PART characters."""
-    part, size = [], 0
-    for text in texts:
-        part.append(text)
-        size += len(text)
-        if size >= PART:
-            yield part
-            part, size = [], 0
-    yield part
-
-
 def _split_part(numbered: tuple[int, list[str]], scratch: Path, options: TokenOptions) -> tuple[Draft, Capitals]:
     number, texts = numbered
     capitals = Capitals()
@@ -174,7 +160,8 @@ def _first_draft(
         return Draft(scratch / "draft", split_documents(texts, options, dropped, capitals)), capitals
     draft = Draft(scratch / "draft", ())
     split = partial(_split_part, scratch=scratch, options=options)
-    with closing(ordered_map(split, enumerate(_parts(texts)), workers)) as parts:  # no worker outlasts `scratch`
+    batches = enumerate(text_batches(texts, len))
+    with closing(ordered_map(split, batches, workers)) as parts:  # no worker outlasts `scratch`
         for part, its_capitals in parts:
             draft.absorb(part)
             capitals.add(its_capitals)

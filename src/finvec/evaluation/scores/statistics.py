@@ -5,6 +5,7 @@ A matrix of `runs` has a row for each seed and a column for each item.
 """
 
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import scipy  # its modules load on first use, and `stats` takes a second and a 
 
 LEVEL = 0.95
 ALPHA = 0.05
-Z = float(scipy.special.ndtri((1 + LEVEL) / 2))
+Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 ROUNDING = 1e-10
 """A number that is smaller than this is zero."""
 FEWEST_FOR_FISHER = 4
