@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from finvec.config.field_docs import field_docs
 from finvec.config.schema.base import Section
 from finvec.config.schema.corpora import Corpus
 from finvec.config.schema.drift import Drift
@@ -73,15 +74,15 @@ def _recipe_rows() -> list[list[str]]:
 def reference() -> str:
     parts = [INTRODUCTION]
     for title, section in SECTIONS.items():
-        schema = section.model_json_schema()
+        schema, docs = section.model_json_schema(), field_docs(section)
         own_first = sorted(schema["properties"].items(), key=lambda entry: entry[0] not in section.__annotations__)
         rows = [
             [
                 f"`{key}`",
                 _allowed(field),
                 "required" if key in schema.get("required", ()) else _value(field.get("default")),
+                docs.get(key, ""),
             ]
-            + [field.get("description", "")]
             for key, field in own_first
         ]
         parts.append(f"## {title}\n\n{section.__doc__}\n\n{_table([['key', 'allowed', 'default', 'meaning'], *rows])}")

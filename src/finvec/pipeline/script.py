@@ -5,7 +5,6 @@ import inspect
 import json
 import logging
 import os
-import re
 import signal
 import sys
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
+from finvec.config.field_docs import field_docs
 from finvec.errors import FinvecError, describe
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.store.locks import job_lock
@@ -25,7 +25,6 @@ STUDY_VARIABLE = "FINVEC_STUDY"
 AGAIN_VARIABLE = "FINVEC_AGAIN"
 """The one in which it gives its run's id, and then the kinds of step and the outputs that are forced. A line each."""
 _PROCESS_ID = os.urandom(8).hex()
-_FIELD_DOCSTRING = re.compile(r'^    (\w+): .*\n    """(.*)"""$', re.MULTILINE)
 
 
 def as_arguments(value: object) -> str | list[str]:
@@ -47,14 +46,9 @@ def _takes_json(annotation: Any) -> bool:
     return any(map(_takes_json, get_args(annotation)))
 
 
-def _field_help(kind: type[Step]) -> dict[str, str]:
-    classes = [each for each in kind.mro() if issubclass(each, Step)]
-    return {name: text for each in classes for name, text in _FIELD_DOCSTRING.findall(inspect.getsource(each))}
-
-
 def _parser(kind: type[Step]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=kind.__doc__, allow_abbrev=False)
-    helps = _field_help(kind) if {"-h", "--help"} & set(sys.argv) else {}  # reading the source takes a while
+    helps = field_docs(kind) if {"-h", "--help"} & set(sys.argv) else {}  # reading the source takes a while
     for name, field in kind.model_fields.items():
         parser.add_argument(
             f"--{name.replace('_', '-')}",

@@ -17,9 +17,7 @@ Word = Annotated[str, BeforeValidator(lambda value: "null" if value is None else
 class Section(BaseModel):
     """A mapping in the config. It refuses unknown keys and names the nearest known one."""
 
-    model_config = ConfigDict(
-        frozen=True, coerce_numbers_to_str=True, use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
-    )
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
