@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,6 +15,8 @@ MOST_WORKERS = 8
 BLOCK_ROWS = 2500
 BATCH_CHARACTERS = 2_000_000
 WAITING_PER_WORKER, MOST_WAITING = 3, 48
+_workers_function: Callable[[Any], Any] | None = None
+"""In a worker process of `ordered_map`, what it calls for each batch."""
 
 
 def available_cores() -> int:
@@ -66,6 +68,21 @@ def end_with_parent() -> None:
     Thread(target=watch, daemon=True).start()
 
 
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    global _workers_function
+    _workers_function = function
+    end_with_parent()
+
+
+def _call_in_worker(batch: Any) -> Any:
+    assert _workers_function
+    return _workers_function(batch)
+
+
+def is_worker() -> bool:
+    return _workers_function is not None
+
+
 def map_ahead(pool: Executor, function: Callable[[T], R], batches: Iterator[T], workers: int) -> Iterator[R]:
     """Like `pool.map`, holding only a few batches at a time."""
     waiting: deque[Future[R]] = deque()
@@ -78,14 +95,17 @@ def map_ahead(pool: Executor, function: Callable[[T], R], batches: Iterator[T], 
 
 
 def ordered_map(function: Callable[[T], R], batches: Iterator[T], workers: int) -> Generator[R, None, None]:
-    """`map_ahead` in worker processes, of which no more are started than there are batches."""
+    """`map_ahead` in worker processes, of which no more are started than there are batches.
+
+    A worker gets `function` once, and a forked one without a copy, so it may hold much data.
+    """
     firsts = list(itertools.islice(batches, workers))
     workers, batches = len(firsts), itertools.chain(firsts, batches)
     if workers <= 1:
         yield from map(function, batches)
         return
-    with ProcessPoolExecutor(workers, initializer=end_with_parent) as pool:
-        yield from map_ahead(pool, function, batches, workers)
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(function,)) as pool:
+        yield from map_ahead(pool, _call_in_worker, batches, workers)
 
 
 def text_batches(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[list[T]]:

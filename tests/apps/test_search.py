@@ -153,6 +153,16 @@ def test_the_index_has_the_words_that_the_tokenizer_finds(texts):
     assert index.lengths.tolist() == [len(split_words(text)) for text in texts]
 
 
+def test_workers_index_each_document_and_pool_what_capitals_show(monkeypatch):
+    monkeypatch.setattr("finvec.parallel.BATCH_CHARACTERS", 1)
+    texts = ["Koirat ja koira.", "", "Sitten Nokia myi koiran.", "Myös Nokia", "nokia-aiheinen kissa"]
+    index = build_index([Article(0, str(at), text) for at, text in enumerate(texts)], "fi", workers=2)
+    assert list(index.names) == list("01234") and list(index.excerpts) == texts
+    assert index.lengths.tolist() == [3, 0, 4, 2, 3]
+    assert np.flatnonzero(index.scores("koira")).tolist() == [0, 2] and index.total("koira") == 3
+    assert np.flatnonzero(index.scores("nokia")).tolist() == [2, 3, 4]
+
+
 @pytest.fixture
 def lemma_model():
     rows = {

@@ -10,7 +10,7 @@ from scipy.stats import binomtest
 from usage.synthetic import TAKERS, TOPICS, documents, load_study, run_study
 
 import finvec
-from finvec.apps.drift import run_drift
+from finvec.apps.drift import run_drift, table_of
 from finvec.config.schema.figures import Figures
 from finvec.report.figures.drift_charts import drawings_of, noise_band
 from finvec.report.figures.style import finish, styled
@@ -75,6 +75,11 @@ def test_new_and_vanished_words_rise_and_fall_in_their_years_and_the_traps_do_no
     assert table[(table["word"] == "virus") & (table["second"] == "2021")]["trend"].tolist() == ["fell"]
     assert not table[table["second"] == "2019"][["changed", "trend"]].any(axis=None)
     assert "2 documents were left out" in caplog.text and "eilen" in caplog.text and "1999 (one doc" in caplog.text
+
+
+def test_the_findings_do_not_depend_on_the_number_of_workers(news):
+    alone = run_drift([[str(news)]], "fi", {"by": "date", "period": "year"}, cache=False, workers=1)
+    pd.testing.assert_frame_equal(table_of(alone, "steps"), by_year(news), atol=1e-3)  # the SVD's threads round
 
 
 def test_a_slow_fall_is_found_over_the_span_and_following_it_does_not_redo_the_test(news, monkeypatch):

@@ -110,11 +110,15 @@ def test_a_phrase_is_found_and_an_absent_word_is_explained(model, news):
         find_uses(model, collection, "123")
 
 
-def test_the_concordance_has_the_tokenizer_s_words_and_quotes_each_where_it_stands():
+@pytest.mark.parametrize(("batch_characters", "workers"), [(10**6, 1), (1, 1), (200, 2)])
+def test_the_concordance_has_the_tokenizer_s_words_and_quotes_each_where_it_stands(
+    monkeypatch, batch_characters, workers
+):
+    monkeypatch.setattr("finvec.parallel.BATCH_CHARACTERS", batch_characters)
     rng = np.random.default_rng(3)
     pieces = ["Äiti", "linja-auto", "EU:n", "12", "(ja", "se).", "—", "\n", "\n\n", "Öljy!", "a/b", "\xa0"]
     texts = [" ".join(rng.choice(pieces, rng.integers(0, 30))) for _ in range(50)]
-    text = build_concordance([Article(0, "", each) for each in texts], Tokenizer())
+    text = build_concordance([Article(0, "", each) for each in texts], Tokenizer(), workers=workers)
     words = text.words.take(text.tokens)
     assert [words[a:b] for a, b in zip(text.document_starts, text.document_starts[1:])] == [*map(Tokenizer(), texts)]
     positions = np.arange(len(words))

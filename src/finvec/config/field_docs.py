@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 def field_docs(model: type[BaseModel]) -> dict[str, str]:
     """Each field's `description`, or else the string that follows it in its class."""
-    docs = {}
+    docs: dict[str, str] = {}
     for each in reversed(model.mro()):
         if each.__module__.startswith("finvec."):
             with suppress(OSError):  # a class from `create_model` has no source

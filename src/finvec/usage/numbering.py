@@ -22,7 +22,7 @@ class Numbering(Generic[AnyStr]):
     """Builds a `Numbered` from its start to its end."""
 
     def __init__(self) -> None:
-        self._numbers = defaultdict[AnyStr, int](itertools.count().__next__)
+        self._numbers: dict[AnyStr, int] = defaultdict(itertools.count().__next__)
         self._running = array("i")
 
     def __len__(self) -> int:

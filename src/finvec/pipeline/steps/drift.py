@@ -12,6 +12,7 @@ from finvec.corpus.tokenized import TokenizedCorpus
 from finvec.corpus.tokens.tokenizer import Tokenizer
 from finvec.errors import FinvecError
 from finvec.io.files import read_record, write_record
+from finvec.parallel import safe_workers
 from finvec.pipeline.code_hashes import code_hash
 from finvec.pipeline.steps.base import Step
 from finvec.pipeline.steps.files import read_source_names
@@ -132,7 +133,8 @@ class CompareUses(Step):
             divided = DividedText(sources, periods, corpus, Vectors.load(training.path))
 
             def test(draft: Path) -> None:
-                write_record(draft / TESTED, compare_periods(divided, drift.min_count))
+                workers = min(threads, safe_workers())  # spawned ones would each need a copy of the text
+                write_record(draft / TESTED, compare_periods(divided, drift.min_count, workers))
 
             stored = store.take("drift", self._key_of_test(training.contents()), test)
             tested = read_record(stored.path / TESTED, Findings)

@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import vstack
 from scipy.stats import false_discovery_control
 
+from finvec.parallel import ordered_map
 from finvec.progress import progress
 from finvec.usage.drift.contexts import Usage, resemblance, side_by_side, subject_distances
 from finvec.usage.drift.divided import DividedText, default_min_count
@@ -164,17 +165,21 @@ def excesses(words: np.ndarray, peers: np.ndarray) -> np.ndarray:
     return np.divide(words[:, 1] - usual, DEVIATIONS_PER_MAD * spread, out=np.zeros(len(words)), where=spread > 0)
 
 
-def compare_periods(divided: DividedText, min_count: int | None = None) -> Findings:
+def _compare_sides(divided: DividedText, min_count: int | None, sides: tuple[list[int], list[int]]) -> SideComparison:
+    return Pair(divided, *sides).compare(min_count)
+
+
+def compare_periods(divided: DividedText, min_count: int | None = None, workers: int = 1) -> Findings:
     """Compare each period with the next and the earlier half with the later, or else every two groups."""
     division, numbers = divided.periods.division, list(range(len(divided.sides)))
-    pairs = list(itertools.pairwise(numbers) if division.is_ordered else itertools.combinations(numbers, 2))
-    steps = [
-        Pair(divided, [first], [second]).compare(min_count)
-        for first, second in progress("compare periods", len(pairs), " pairs", iterable=pairs)
-    ]
-    span, half = None, len(numbers) // 2
-    if division.is_ordered and len(steps) > 1:
-        span = Pair(divided, numbers[:half], numbers[-half:]).compare(min_count)
+    pairs = itertools.pairwise(numbers) if division.is_ordered else itertools.combinations(numbers, 2)
+    sides = [([first], [second]) for first, second in pairs]
+    has_span, half = division.is_ordered and len(sides) > 1, len(numbers) // 2
+    if has_span:
+        sides.insert(0, (numbers[:half], numbers[-half:]))  # first, since it takes the longest
+    compared = ordered_map(partial(_compare_sides, divided, min_count), iter(sides), workers)
+    steps = list(progress("compare periods", len(sides), " pairs", iterable=compared))
+    span = steps.pop(0) if has_span else None
 
     subjects = [divided.space.subjects(side) for side in divided.sides]
     extents = [
