@@ -5,7 +5,7 @@ import pytest
 from conftest import finvec, random_vectors, write_vectors
 from gensim.models import KeyedVectors
 
-from finvec import load
+from finvec import evaluate, load
 from finvec.config.schema.examples import Examples
 from finvec.config.schema.study import Run
 from finvec.config.schema.tokens import TokenOptions
@@ -186,3 +186,12 @@ def test_stored_ranks_come_back_whole_and_hold_no_names(tmp_path):
     write_ranks(tmp_path / "ranks.json", ranks)
     assert read_ranks(tmp_path / "ranks.json") == ranks
     assert "chosen-name" not in (tmp_path / "ranks.json").read_text()
+
+
+def test_each_of_several_models_is_scored_by_the_lemmas_of_its_own_words(tmp_path):
+    (tmp_path / "pairs.txt").write_text("koira kissa\n")
+    matrix = np.array([[1, 0], [0.9, 0.1], [0.8, 0.2], [0, 1]], np.float32)
+    hit, miss = ["koira", "koiran", "kissoille", "kissa"], ["koira", "talon", "kissoille", "kissa"]
+    models = [Vectors(words, matrix) for words in (hit, hit, miss, hit)]
+    scores = evaluate(models, tmp_path / "pairs.txt", top=1, protocols=["lemma"])
+    assert scores.query("protocol == 'lemma' and metric == 'accuracy'")["hits"].tolist() == [1, 1, 0, 1]

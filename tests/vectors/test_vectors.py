@@ -42,6 +42,16 @@ def test_embedding_passes_over_no_text_in_silence():
         model.embed(["koira"], "plane")
 
 
+def test_texts_are_the_means_of_their_words_known_or_built_from_ngrams(subword_model, monkeypatch):
+    monkeypatch.setattr("finvec.vectors.embed.TEXTS_AT_A_TIME", 2)
+    model = load(subword_model)
+    known, built = model.words[5], [word + "kinkohan" for word in model.words[20:23]]
+    texts = [[known, built[0], known], built, [known], [built[1]], [built[2], known]]
+    sums = np.array([sum(model[word] / np.linalg.norm(model[word]) for word in text) for text in texts])
+    expected = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    np.testing.assert_allclose(model.embed(map(" ".join, texts), "plain"), expected, atol=1e-5)
+
+
 def test_a_model_folder_never_unpickles(word_model, tmp_path):
     shutil.copytree(word_model, tmp_path / "m")
     np.save(tmp_path / "m/vectors.npy", np.array([{}]), allow_pickle=True)

@@ -1,16 +1,19 @@
 """Score and compare vectors on a test outside the workflow. The numbers come from the workflow's own functions."""
 
+import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from finvec.config.model_id import ModelId
 from finvec.config.schema.study import Study
 from finvec.errors import FinvecError, suggest
 from finvec.evaluation.examiner import Examiner, baseline_ranks, with_baselines
 from finvec.evaluation.inflections import Inflections, find_lemmas
-from finvec.evaluation.outcomes import PROTOCOLS, Ranks
+from finvec.evaluation.outcomes import PROTOCOLS
 from finvec.evaluation.scores.columns import Measure, Score, measures
 from finvec.evaluation.scores.compare import Comparison, compare
 from finvec.evaluation.scores.frames import comparison_frame, score_frame
@@ -60,13 +63,19 @@ def distinct_ids(models: Sequence[Vectors]) -> list[ModelId]:
     return ids
 
 
-def _examine(vectors: Vectors, test: Test, protocols: Sequence[str], frequent_words: int, workers: int) -> Ranks:
-    inflections = None
-    if test.task == "pairs" and any("lemma" in protocol for protocol in protocols):
-        lemmas = find_lemmas(vectors.words, vectors.counts, vectors.language, vectors.token_options, workers)
-        inflections = Inflections(vectors.index, lemmas, vectors.language)
-    needs_neighbours = inflections is not None or "unlike" in protocols
-    return Examiner(vectors, inflections, frequent_words, details=needs_neighbours).examine(test)
+def _has_same_words(one: Vectors, other: Vectors) -> bool:
+    if (one.language, one.token_options, one.words) != (other.language, other.token_options, other.words):
+        return False
+    return np.array_equal(np.asarray(one.counts), np.asarray(other.counts))
+
+
+def _inflections(models: Sequence[Vectors], workers: int) -> Iterator[Inflections]:
+    """Those of each model in turn. Models of one corpus have the same words, which are lemmatised only once."""
+    for place, vectors in enumerate(models):
+        if place == 0 or not _has_same_words(vectors, models[place - 1]):
+            lemmas = find_lemmas(vectors.words, vectors.counts, vectors.language, vectors.token_options, workers)
+            inflections = Inflections(vectors.index, lemmas, vectors.language)
+        yield inflections
 
 
 def evaluate_models(
@@ -83,8 +92,12 @@ def evaluate_models(
     if not models:
         raise FinvecError("there is no model to score. Give at least one.")
     ids = distinct_ids(models)
+    by_lemma = test.task == "pairs" and any("lemma" in protocol for protocol in protocols)
+    needs_neighbours = by_lemma or "unlike" in protocols
+    all_inflections = _inflections(models, workers) if by_lemma else itertools.repeat(None)
     examined = {
-        model: _examine(vectors, test, protocols, frequent_words, workers) for model, vectors in zip(ids, models)
+        model: Examiner(vectors, inflections, frequent_words, details=needs_neighbours).examine(test)
+        for model, vectors, inflections in zip(ids, models, all_inflections)
     }
     examined |= baseline_ranks(with_baselines(test, details=False))
     wanted = [

@@ -1,9 +1,9 @@
 """Vectors for sentences and documents: a weighted mean of their words' vectors."""
 
+import itertools
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from typing import Literal, get_args
 
 import numpy as np
@@ -15,6 +15,8 @@ from finvec.vectors.geometry import unit
 Weighting = Literal["frequency", "plain"]
 HALF_WEIGHT_SHARE = 1e-3
 """A word whose share of the corpus is p weighs a / (a + p), as in Arora, Liang and Ma (2017). This is their a."""
+TEXTS_AT_A_TIME = 5000
+"""The vectors of their words are found together, which is far quicker where they come from n-grams."""
 
 
 def row_weights(frequencies: np.ndarray, weighting: Weighting) -> np.ndarray:
@@ -37,16 +39,18 @@ def as_strings(items: Iterable[str], name: str) -> list[str]:
 
 
 def mean_vectors(
-    texts: list[str], read: Callable[[str], list[str]], weighted_vector: Callable[[str], np.ndarray | None], dim: int
+    texts: list[str], read: Callable[[str], list[str]], weighted_vectors: Callable[[list[str]], np.ndarray], dim: int
 ) -> np.ndarray:
     """A row of length 1 for each text. A text in which no word has a vector gets zeros, and a warning."""
-    vector_of = cache(weighted_vector)
     sums = np.zeros((len(texts), dim), np.float32)
-    for number, text in enumerate(progress("embed", len(texts), " texts", iterable=texts)):
-        for word, count in Counter(read(text)).items():
-            vector = vector_of(word)
-            if vector is not None:
-                sums[number] += count * vector
+    word_counts = (Counter(read(text)) for text in progress("embed", len(texts), " texts", iterable=texts))
+    for first in range(0, len(texts), TEXTS_AT_A_TIME):
+        block = list(itertools.islice(word_counts, TEXTS_AT_A_TIME))
+        places = {word: place for place, word in enumerate(dict.fromkeys(itertools.chain.from_iterable(block)))}
+        vectors = weighted_vectors(list(places))
+        for number, counts in enumerate(block, first):
+            sums[number] = np.fromiter(counts.values(), np.float32) @ vectors[[places[word] for word in counts]]
+    word_counts.close()  # and with it the progress bar
     empty = np.flatnonzero(~sums.any(axis=1))
     if len(empty):
         message = f"the model knows no word of {len(empty):,} of the texts, first texts[{empty[0]}]: their rows are 0"

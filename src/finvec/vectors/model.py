@@ -132,18 +132,21 @@ class Vectors(StoredVectors):
         """A row of zeros has no direction, so its word counts as unknown."""
         if found.row is not None and self.matrix[found.row].any():
             return found.row, self.matrix[found.row]
-        return None, self._from_ngrams(found.word)
+        (vector,) = self._from_ngrams([found.word])
+        return None, vector if vector.any() else None
 
-    def _from_ngrams(self, word: str) -> np.ndarray | None:
-        """The vector of a word that is not in the vocabulary, if the model has any of its n-grams."""
-        if self.subwords is None or not word or is_several_words(word):
-            return None
-        sums, counts = self.subwords.sums([word])
-        if not sums.any():
-            return None
-        vector = sums[0] / counts[0] if self.mean is None else unit(sums[0]) - self.mean
-        joined_width = self.matrix.shape[1] - len(vector)  # a joined part knows nothing of the word
-        return np.pad(vector, (joined_width, 0))
+    def _from_ngrams(self, words: Sequence[str]) -> np.ndarray:
+        """The vectors of words that are not in the vocabulary. One that has none of the model's n-grams gets zeros."""
+        vectors = np.zeros((len(words), self.matrix.shape[1]), np.float32)
+        single = np.flatnonzero([bool(word) and not is_several_words(word) for word in words])
+        if self.subwords is None or not len(single):
+            return vectors
+        sums, counts = self.subwords.sums([words[at] for at in single.tolist()])
+        has_any = sums.any(axis=1)
+        sums, counts = sums[has_any], counts[has_any]
+        joined_width = vectors.shape[1] - sums.shape[1]  # a joined part knows nothing of the word
+        vectors[single[has_any], joined_width:] = sums / counts if self.mean is None else unit(sums) - self.mean
+        return vectors
 
     def _require(self, word: str) -> tuple[int | None, np.ndarray]:
         """The row and the vector that `lookup(word)` describes."""
@@ -284,14 +287,17 @@ class Vectors(StoredVectors):
             weighting = "plain"
         weights = row_weights(self.frequencies, weighting)
 
-        def weighted_vector(word: str) -> np.ndarray | None:
-            row, vector = self.find_exact(word)
-            if vector is None:
-                return None
-            return unit(vector) if row is None else weights[row] * unit(vector)
+        def weighted_vectors(words: list[str]) -> np.ndarray:
+            vectors = np.zeros((len(words), self.matrix.shape[1]), np.float32)
+            known = {place: row for place, row in enumerate(map(self.row, words)) if row is not None}
+            rows = list(known.values())
+            vectors[list(known)] = weights[rows, None] * unit(self.matrix[rows])
+            absent = np.flatnonzero(~vectors.any(axis=1))
+            vectors[absent] = unit(self._from_ngrams([words[place] for place in absent]))
+            return vectors
 
         listed = [texts] if isinstance(texts, str) else as_strings(texts, "texts")
-        means = mean_vectors(listed, self.reader, weighted_vector, self.matrix.shape[1])
+        means = mean_vectors(listed, self.reader, weighted_vectors, self.matrix.shape[1])
         return means[0] if isinstance(texts, str) else means
 
     def uses(self, collection: Paths, word: str, near: str | None = None, **options: Any) -> "pd.DataFrame":
