@@ -5,6 +5,7 @@ import io
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from conftest import SHARED, finvec, needs_shared, random_vectors, write_vectors
@@ -142,3 +143,27 @@ def test_the_known_tests_need_no_settings(name, sizes):
         name,
         *sizes,
     )
+
+
+@pytest.mark.parametrize("above", ["", "Palaute 2024,\n,\n", "# Exported: 2019-02-26\n# Source: x\n", "sep=,\n"])
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_usual_header_shows_the_task_also_under_a_title(tmp_path, above, suffix):
+    path = tmp_path / f"texts{suffix}"
+    if suffix == ".csv":
+        path.write_text(above + GOOD)
+    else:
+        book = openpyxl.Workbook()
+        for cells in csv.reader((above + GOOD).splitlines()):
+            book.active.append(cells)
+        book.save(path)
+    test = read_test([path], "texts")
+    assert test.task == "classification"
+    assert sorted((item.words[0], item.targets[0]) for item in test.items) == [
+        (f"teksti {n}", str(n % 2)) for n in range(10)
+    ]
+
+
+def test_a_pair_of_words_that_could_be_a_header_stays_a_pair(tmp_path):
+    (tmp_path / "pairs.csv").write_text("koira,hauva\nteksti,aihe\nkissa,kisu\ntalo,rakennus\n")
+    test = read_test([tmp_path / "pairs.csv"], "pairs")
+    assert test.task == "pairs" and len(test.items) == 4

@@ -2,17 +2,18 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from finvec.errors import FinvecError, suggest
 from finvec.io.decoding import normalize, read_typed_text
 from finvec.io.files import reading
-from finvec.io.lists.sheets import OTHER_FORMATS, WORKBOOK_SUFFIXES
+from finvec.io.lists.sheets import OTHER_FORMATS, WORKBOOK_SUFFIXES, workbook_rows
 from finvec.io.notes import Note
 
 TEXT_NAMES = ("text", "sentence", "document", "teksti", "lause", "virke")
@@ -149,13 +150,30 @@ def _header_place(rows: NumberedRows, text_names: set[str]) -> int:
     return 0
 
 
+def _first_rows(path: Path, count: int) -> list[list[str]]:
+    """The cells of a file's first rows that have content, split roughly."""
+    rows: Iterator[list[str]]
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        rows = (row.cells for row in workbook_rows(path))
+    else:
+        rows = (re.split(f"[{SEPARATORS}]", line) for line in io.StringIO(read_typed_text(path)))
+    bare = ([cell.strip().strip('"').lower() for cell in cells] for cells in rows)
+    return list(itertools.islice(filter(any, bare), count))
+
+
 def has_usual_header(path: Path) -> bool:
-    """Whether a text file's first line names a text and a label, as `text,label` does."""
-    if path.suffix.lower() in WORKBOOK_SUFFIXES + OTHER_FORMATS:
+    """Whether a file's header names a text and a label, as `text,label` does.
+
+    Below the first row, such names may as well be a pair of words. They are a header only if texts follow.
+    """
+    if path.suffix.lower() in OTHER_FORMATS:
         return False
-    first_line = read_typed_text(path).lstrip().partition("\n")[0].lower()
-    names = {name.strip(' "') for name in re.split(f"[{SEPARATORS}]", first_line)}
-    return not names.isdisjoint(TEXT_NAMES) and not names.isdisjoint(LABEL_NAMES)
+    rows = _first_rows(path, 2 * HEADER_WITHIN)
+    for place, names in enumerate(rows[:HEADER_WITHIN]):
+        if not set(names).isdisjoint(TEXT_NAMES) and not set(names).isdisjoint(LABEL_NAMES):
+            are_texts = [any(len(cell.split()) > 1 for cell in cells) for cells in rows[place + 1 :]]
+            return place == 0 or 2 * sum(are_texts) > len(are_texts)
+    return False
 
 
 def read_labelled(path: Path, columns: Sequence[str]) -> tuple[list[LabelledText], list[str]]:

@@ -82,7 +82,7 @@ def _row(line: int, cells: list[str]) -> Row:
     return Row(line, cells)
 
 
-def _workbook_rows(path: Path) -> Iterator[Row]:
+def workbook_rows(path: Path) -> Iterator[Row]:
     import openpyxl
 
     with reading(path), zipfile.ZipFile(path) as archive:
@@ -215,7 +215,7 @@ def read_sheet(path: Path) -> Sheet:
     suffix = path.suffix.lower()
     if suffix in OTHER_FORMATS:
         raise FinvecError(f"{path}: a list cannot be read from a {suffix} file. Save it as .xlsx, .csv or plain text.")
-    sheet = Sheet(path, list(_workbook_rows(path)), spaced=False) if suffix in WORKBOOK_SUFFIXES else _text_sheet(path)
+    sheet = Sheet(path, list(workbook_rows(path)), spaced=False) if suffix in WORKBOOK_SUFFIXES else _text_sheet(path)
     rows = list(_without_comments(_uncomment_header([row for row in sheet.rows if row.cells])))
     for row in rows:
         if len(row.cells) > MOST_COLUMNS:
