@@ -17,7 +17,6 @@ from scipy.stats import chisquare
 import finvec
 from finvec.config.schema.models import Model
 from finvec.training import glove, nnlm
-from finvec.training.fast.copies import copies_of_threads, hand_in_steps, take_copies
 from finvec.training.fast.engine import keep_chances, new_scratch, noise_of, weights_by_distance
 from finvec.training.fast.halving import converts_halves, halve, widen
 from finvec.training.fast.kernel import Weights, learn
@@ -336,20 +335,3 @@ def test_an_edit_to_the_row_operations_reaches_a_cached_kernel(tmp_path):
     rows = tmp_path / "rows.py"
     rows.write_bytes(rows.read_bytes().replace(b"TEAM = 2", b"TEAM = 8"))
     assert call(sys.executable, "-B", "main.py", cwd=tmp_path).stdout == "8\n"
-
-
-def test_the_shared_rows_get_each_threads_share_of_the_steps_of_its_copies():
-    counts, settings = np.array([9_000_000, 300, 299, 5]), Model(name="m", method="word2vec").training()
-    threads = copies_of_threads(counts, settings, 3)
-    outputs = random_rows(threads[-1].stop_row, np.random.default_rng(0))
-    expected = outputs[:4].copy()
-    targets = [np.arange(4, dtype=np.int32) for _ in threads]
-    for copies, rows in zip(threads, targets):
-        take_copies(outputs, rows, copies)
-        np.testing.assert_array_equal(outputs[rows], expected)
-    for step, rows in zip([3, 6, 9], targets):
-        outputs[rows, 0] += step
-    for copies in threads:
-        hand_in_steps(outputs, copies)
-    expected[:, 0] += [6, 6, 18, 18]  # the mean for the two common words, and the sum for the others
-    np.testing.assert_allclose(outputs[:4], expected, atol=1e-5)

@@ -1,12 +1,9 @@
 """Set the kernel up for a task, and make a model of what it learned."""
 
-from queue import SimpleQueue
-
 import numpy as np
 
 from finvec.config.schema.training import Training
 from finvec.parallel import in_blocks
-from finvec.training.fast.copies import Copies, copies_of_threads
 from finvec.training.fast.halving import converts_halves, halve, widen
 from finvec.training.fast.kernel import Schedule, Scratch, Weights, compose, train_stretches
 from finvec.training.fast.plan import Ngrams, Noise, Sampling
@@ -68,10 +65,10 @@ def weights_by_distance(settings: Training) -> np.ndarray:
     return weights
 
 
-def _first_weights(task: TrainingTask, ngrams: Ngrams, buckets: int, output_rows: int) -> tuple[np.ndarray, np.ndarray]:
+def _first_weights(task: TrainingTask, ngrams: Ngrams, buckets: int) -> tuple[np.ndarray, np.ndarray]:
     """The input rows and the output rows."""
     s, (words, _) = task.settings, task.vocabulary
-    inputs, outputs = padded(len(words) + buckets, s.dim), padded(output_rows, s.dim)
+    inputs, outputs = padded(len(words) + buckets, s.dim), padded(len(words), s.dim)
     randomize(inputs, s.dim, 1 / s.dim, s.seed)
     if task.init is not None:
         start = starting_rows(task.init, words, s.dim, task.label)
@@ -97,27 +94,19 @@ def new_scratch(dim: int, negative: int, fresh: int) -> Scratch:
 def train(task: TrainingTask) -> Vectors:
     s, (words, counts) = task.settings, task.vocabulary
     ngrams, used = _ngram_rows(task)
-    all_copies = copies_of_threads(counts, s, task.threads)
-    inputs, outputs_and_copies = _first_weights(task, ngrams, len(used), all_copies[-1].stop_row)
-    outputs = outputs_and_copies[: len(words)]
+    inputs, outputs = _first_weights(task, ngrams, len(used))
     # A word with n-grams has dozens of rows to fetch.
     learned = halve(inputs) if len(used) and converts_halves() else inputs
     plain = not (s.positional or s.weight_decay)
-    weights = Weights(learned, outputs_and_copies, weights_by_distance(s), float(s.weight_decay), plain)
+    weights = Weights(learned, outputs, weights_by_distance(s), float(s.weight_decay), plain)
     length = len(encode(task))
     sampling = Sampling(keep_chances(counts, s.sample), s.window, s.shrink_windows, s.architecture == "cbow")
     noise = noise_of(counts, s)
     schedule = Schedule(float(s.learning_rate), max(s.learning_rate - s.min_learning_rate, 0.0), float(s.decay))
-    free_copies = SimpleQueue[Copies]()
-    for copies in all_copies:
-        free_copies.put(copies)
 
     def run(stretches: Stretches, noise: Noise, schedule: Schedule) -> tuple[float, int]:
-        ids, scratch, copies = encoded(task), new_scratch(s.dim, noise.negative, noise.fresh), free_copies.get()
-        try:
-            return train_stretches(ids, stretches, weights, ngrams, sampling, noise, schedule, scratch, copies)
-        finally:
-            free_copies.put(copies)
+        scratch = new_scratch(s.dim, noise.negative, noise.fresh)
+        return train_stretches(encoded(task), stretches, weights, ngrams, sampling, noise, schedule, scratch)
 
     def step(stretches: Stretches) -> tuple[float, int]:
         return run(stretches, noise, schedule)

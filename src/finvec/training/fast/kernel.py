@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from finvec.training.fast.copies import Copies, hand_in_steps, take_copies
 from finvec.training.fast.plan import Bags, Ngrams, Noise, Rounds, Sampling, plan
 from finvec.training.fast.rows import TEAM, add, add_product, assign, exchange, prefetch, score_round, scores_to_steps
 from finvec.training.numerics.compiled import allocating_kernel, inlined, kernel
@@ -148,7 +147,6 @@ def train_stretches(
     noise: Noise,
     schedule: Schedule,
     scratch: Scratch,
-    copies: Copies,
 ) -> tuple[float, int]:
     """Returns the loss and the number of predictions."""
     loss, predictions = 0.0, 0
@@ -156,9 +154,7 @@ def train_stretches(
         text = ids[stretches.starts[at] : stretches.stops[at]]
         bags, rounds = plan(text, ngrams, sampling, noise, stretches.seeds[at])
         rate = schedule.first - schedule.fall * stretches.done[at] ** schedule.power
-        take_copies(weights.outputs, rounds.targets.ravel(), copies)
         loss += learn(weights, bags, rounds, rate, scratch)
-        hand_in_steps(weights.outputs, copies)
         predictions += TEAM * len(rounds.targets)
     return loss, predictions
 
