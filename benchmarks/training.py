@@ -8,6 +8,7 @@ import os
 import resource
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -110,7 +111,8 @@ def compare(
         for dim in map(int, dims.split(",")):
             for contender in contenders:
                 result = run(contender, text, {"method": method, "dim": dim}, model)
-                hits = count_hits(model, wordnet) if wordnet else ""
+                with ProcessPoolExecutor(1) as pool:  # or later trainings would inherit this process's peak of memory
+                    hits = pool.submit(count_hits, model, wordnet).result() if wordnet else ""
                 print(f"{method:8} D{dim:<3} {contender.name:13} {result}{hits}", flush=True)
 
 
