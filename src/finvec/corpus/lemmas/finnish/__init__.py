@@ -31,7 +31,7 @@ def lemmatize_types(counts: Mapping[str, int], name_chances: Mapping[str, float]
     chances = _name_chances(words, name_chances, keeps_case)
     lemmas, are_names = choose(Words(lowered, np.fromiter(counts.values(), float), chances), workers)
     for at, word in enumerate(words):
-        if keeps_case and word != lowered[at]:
+        if word != lowered[at]:
             first, hyphen, _ = word.partition("-")
             starts_with_name = bool(hyphen) and name_chances.get(first.lower(), 0) > UNDECIDED  # as Nokia-yhtiön does
             lemmas[at] = _cased(lemmas[at], word, are_names[at] or starts_with_name)

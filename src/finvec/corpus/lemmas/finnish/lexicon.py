@@ -35,7 +35,7 @@ CACHED = 5000
 class Entry(NamedTuple):
     """The lemma of a stem, as a change to the stem's end. Many stems share an entry, which keeps the table small."""
 
-    kinds: tuple[str, ...]
+    kinds: list[str]
     """Which of the lemma's stems this one is."""
     cut: int
     """How many of the stem's letters give way to `tail`."""
@@ -50,23 +50,14 @@ def _encoded(kinds: str, cut: int, tail: str, weight: float, is_name: bool = Fal
 
 
 @cache
-def _kinds(names: str) -> tuple[str, ...]:
-    """Entries share these few tuples, which then stay in the processor's cache."""
-    return tuple(names.split())
-
-
-@cache
-def _decoded(entry: str) -> Entry:
-    names, cut, tail, weight, is_name = entry.split(",")
-    kinds = _kinds(names)
-    is_verb = kinds[0] in grammar.rules().verb.stems.split()
-    return Entry(kinds, int(cut), tail, float(weight), is_name == "1", is_verb)
-
-
-@cache
 def entries(line: str) -> list[Entry]:
     """Decode a stem's value in the table."""
-    decoded = map(_decoded, line.split(";")[:-1])
+    verb_kinds = grammar.rules().verb.stems.split()
+    rows = [entry.split(",") for entry in line.split(";")[:-1]]
+    decoded = [
+        Entry(kinds.split(), int(cut), tail, float(weight), is_name == "1", kinds.split()[0] in verb_kinds)
+        for kinds, cut, tail, weight, is_name in rows
+    ]
     return sorted(decoded, key=lambda entry: entry.cut)  # so that the lemma most like its stem wins a tie
 
 
